@@ -1,0 +1,28 @@
+# Third-party libraries. scripts/install-packages names the Debian packages that hold them.
+find_package(Threads REQUIRED)
+find_package(fmt REQUIRED)
+find_package(CLI11 REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(tsl-robin-map REQUIRED)
+
+# Defines the target NAME for C libraries that come without CMake files.
+function(hotlens_c_library name)
+  cmake_parse_arguments(ARG "" "HEADER" "LIBRARIES;HINTS" ${ARGN})
+
+  add_library(${name} INTERFACE IMPORTED)
+  find_path(${name}_INCLUDE ${ARG_HEADER} HINTS ${ARG_HINTS} PATH_SUFFIXES include REQUIRED)
+  target_include_directories(${name} INTERFACE ${${name}_INCLUDE})
+
+  foreach(library IN LISTS ARG_LIBRARIES)
+    find_library(${library}_LIBRARY ${library} HINTS ${ARG_HINTS} PATH_SUFFIXES lib REQUIRED)
+    target_link_libraries(${name} INTERFACE ${${library}_LIBRARY})
+  endforeach()
+endfunction()
+
+set(HOTLENS_ELFUTILS "" CACHE PATH "Prefix of an elfutils to use in place of the system's")
+
+hotlens_c_library(libdw HEADER elfutils/libdw.h LIBRARIES dw elf HINTS ${HOTLENS_ELFUTILS})
+hotlens_c_library(libdeflate HEADER libdeflate.h LIBRARIES deflate)
+hotlens_c_library(libiberty HEADER libiberty/demangle.h LIBRARIES iberty)
+hotlens_c_library(liblzma HEADER lzma.h LIBRARIES lzma)
+hotlens_c_library(libzstd HEADER zstd.h LIBRARIES zstd)
