@@ -1,0 +1,47 @@
+// Why the walk of a stack ended.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string_view>
+
+namespace hotlens {
+
+// Recordings store these numbers: add new ones at the end.
+enum class StackEnd : uint8_t {
+  complete,                  // At the thread's entry.
+  stack_copy_too_small,      // The caller's frame lies beyond the bytes that were copied.
+  stack_not_captured,        // The kernel gave no registers, or could not read the stack.
+  binary_missing,            // The build that ran was not found, so neither was its unwind table.
+  no_unwind_table,           // The code has neither a table nor a frame pointer.
+  bad_unwind_table,          // The table is damaged, or does not fit the registers.
+  outside_code,              // An address lies in no executable mapping.
+  no_frame_pointer,          // A recorded chain passes code without a frame pointer.
+  chain_ended,               // A recorded chain stops short of the entry for no visible reason.
+  depth_limit,               // The kernel's, the CPU's or hotlens's own.
+  no_call_graph,             // The recording holds only the sampled address.
+  unsupported_architecture,  // Neither x86-64 nor AArch64.
+};
+
+constexpr size_t stack_end_count = static_cast<size_t>(StackEnd::unsupported_architecture) + 1;
+
+// The words in `[incomplete: REASON]`.
+constexpr std::string_view describe(StackEnd end) {
+  constexpr std::string_view reasons[stack_end_count] = {
+      "complete",
+      "stack copy too small",
+      "stack not captured",
+      "binary missing",
+      "no unwind table",
+      "bad unwind table",
+      "address outside code",
+      "no frame pointer",
+      "call chain ended",
+      "depth limit",
+      "no call graph",
+      "unsupported architecture",
+  };
+  return reasons[static_cast<size_t>(end)];
+}
+
+}  // namespace hotlens
