@@ -21,9 +21,13 @@ enum class StackEnd : uint8_t {
   depth_limit,               // The kernel's, the CPU's or hotlens's own.
   no_call_graph,             // The recording holds only the sampled address.
   unsupported_architecture,  // Neither x86-64 nor AArch64.
+  bad_java_frame,            // A frame of the JVM's generated code has no plausible caller.
+  deoptimization,            // The JVM was replacing a compiled frame by interpreted ones.
+  continuation,              // The rest of a virtual thread's stack could not be read in the heap.
+  memory_fault,              // The walk followed a pointer to unmapped memory.
 };
 
-constexpr size_t stack_end_count = static_cast<size_t>(StackEnd::unsupported_architecture) + 1;
+constexpr size_t stack_end_count = static_cast<size_t>(StackEnd::memory_fault) + 1;
 
 // The words in `[incomplete: REASON]`.
 constexpr std::string_view describe(StackEnd end) {
@@ -40,6 +44,10 @@ constexpr std::string_view describe(StackEnd end) {
       "depth limit",
       "no call graph",
       "unsupported architecture",
+      "bad Java frame",
+      "deoptimization",
+      "continuation",
+      "memory fault",
   };
   return reasons[static_cast<size_t>(end)];
 }
