@@ -1,0 +1,66 @@
+#include "model/profile.h"
+
+#include <algorithm>
+#include <tuple>
+
+namespace hotlens {
+
+void SampleColumns::push_back(const Sample& sample) {
+  time_ns.push_back(sample.time_ns);
+  weight.push_back(sample.weight);
+  stack.push_back(sample.stack);
+  thread.push_back(sample.thread);
+  cpu.push_back(sample.cpu);
+  event.push_back(sample.event);
+}
+
+void Profile::finish() {
+  stacks.freeze();
+
+  // A walk that was done again may have left locations that no stack uses.
+  std::vector<bool> is_used(locations.size());
+  for (StackId stack = stack_end_count; stack < stacks.size(); ++stack) {
+    is_used[stacks.key(stack)] = true;
+  }
+
+  std::vector<std::pair<Location, LocationId>> sorted;
+  for (LocationId id = 0; id < locations.size(); ++id) {
+    if (is_used[id]) {
+      sorted.emplace_back(locations[id], id);
+    }
+  }
+  std::ranges::sort(sorted, {}, [](const auto& entry) {
+    const Location& location = entry.first;
+    return std::tuple(location.code, location.lookup().value, location.role);
+  });
+
+  std::vector<LocationId> new_ids(locations.size());
+  locations.clear();
+  for (const auto& [location, old_id] : sorted) {
+    new_ids[old_id] = locations.size();
+    locations.push_back(location);
+  }
+  stacks.renumber_keys(new_ids);
+}
+
+std::vector<CodeId> Profile::used_codes() const {
+  std::vector<CodeId> used;
+
+  for (const Location& location : locations) {
+    if (used.empty() || used.back() != location.code) {
+      used.push_back(location.code);
+    }
+  }
+  return used;
+}
+
+std::pair<uint64_t, uint64_t> Profile::time_span() const {
+  if (samples.size() == 0) {
+    return {};
+  }
+
+  const auto [first, last] = std::ranges::minmax(samples.time_ns);
+  return {first, last};
+}
+
+}  // namespace hotlens

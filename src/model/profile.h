@@ -1,0 +1,134 @@
+// The raw layer of the model: what every reader produces and every query reads.
+#pragma once
+
+#include <map>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "core/unwind/stack_end.h"
+#include "model/code.h"
+#include "model/prefix_tree.h"
+
+namespace hotlens {
+
+using EventId = uint16_t;
+using ThreadId = uint32_t;
+using ProcessId = uint32_t;
+using StackId = PrefixTree::Node;
+
+enum class Unit : uint8_t { count, nanoseconds, bytes };
+
+struct Event {
+  std::string name;         // As the recorder spelt it, with modifiers: `cycles:ppp`.
+  std::string source;       // Its type in the file.
+  Unit unit = Unit::count;  // Of its weights.
+
+  // True if the number of samples says nothing and only their weights count: for waits, memory,
+  // and counters that are read when another event fires.
+  bool is_measured_by_weight = false;
+
+  bool is_read_with_another = false;  // A member of a group, sampled when its leader fires.
+  bool is_precise = false;            // Samples land on the very instruction that caused the event.
+  uint64_t sample_count = 0;
+};
+
+// One program run by one pid: an exec starts another.
+struct Process {
+  int32_t pid = -1;
+  std::string name;
+};
+
+struct Thread {
+  ProcessId process = 0;
+  int32_t tid = -1;
+  std::string name;  // The last one that it had.
+};
+
+struct Sample {
+  uint64_t time_ns = 0;
+  uint64_t weight = 0;
+  StackId stack = 0;
+  ThreadId thread = 0;
+  int32_t cpu = -1;  // Negative if not recorded.
+  EventId event = 0;
+};
+
+// In time order, as far as the recording allows.
+struct SampleColumns {
+  std::vector<uint64_t> time_ns;
+  std::vector<uint64_t> weight;
+  std::vector<StackId> stack;
+  std::vector<ThreadId> thread;
+  std::vector<int32_t> cpu;
+  std::vector<EventId> event;
+
+  size_t size() const { return stack.size(); }
+  void push_back(const Sample& sample);
+};
+
+// The keys are locations. There is one root for each way a walk can end, so a stack always carries
+// the reason.
+class StackTree : public PrefixTree {
+ public:
+  StackTree() : PrefixTree(stack_end_count) {}
+
+  static StackId root(StackEnd end) { return static_cast<StackId>(end); }
+  static StackEnd end_of_root(StackId root) { return static_cast<StackEnd>(root); }
+};
+
+struct RecordedBuildId {
+  std::string path;
+  BuildId build_id;
+};
+
+// Fields are empty where the recording does not say.
+struct Metadata {
+  std::string file_name;
+  std::string command;
+  std::string hostname;
+  std::string os_release;
+  std::string architecture;
+  std::string cpu;
+  std::string recorder;
+  std::vector<RecordedBuildId> build_ids;
+};
+
+// What went missing, and what was odd about the input.
+struct Diagnostics {
+  uint64_t sample_records = 0;  // One record may hold a sample of each event of a group.
+  uint64_t lost = 0;
+  uint64_t throttles = 0;
+  std::map<std::string, uint64_t> oddities;  // By description.
+  std::vector<std::string> warnings;         // Every command prints these.
+};
+
+struct Profile {
+  Metadata metadata;
+  Diagnostics diagnostics;
+
+  std::vector<Event> events;
+  std::vector<Process> processes;
+  std::vector<Thread> threads;
+  std::vector<Code> codes;
+  std::vector<Location> locations;  // Sorted by code, then by the address that is looked up.
+  StackTree stacks;
+  SampleColumns samples;
+
+  void add_sample(const Sample& sample) {
+    samples.push_back(sample);
+    ++events[sample.event].sample_count;
+  }
+
+  // A reader's last step. Sorts the locations, which makes their numbers independent of the order
+  // in which workers found them.
+  void finish();
+
+  // The pieces of code that any stack enters, in order.
+  std::vector<CodeId> used_codes() const;
+
+  // The times of the first and the last sample.
+  std::pair<uint64_t, uint64_t> time_span() const;
+};
+
+}  // namespace hotlens

@@ -1,0 +1,55 @@
+// Where results go: standard output, or a file that appears only once it is whole.
+#pragma once
+
+#include <fmt/core.h>
+
+#include <iterator>
+#include <string>
+
+#include "support/file.h"
+
+namespace hotlens {
+
+class Output {
+ public:
+  // `-` is standard output. A regular file keeps its old content until commit().
+  explicit Output(const std::string& path = "-");
+  explicit Output(File file) : file_(std::move(file)) {}
+  Output(const Output&) = delete;
+  ~Output();
+
+  int descriptor() const { return file_.descriptor(); }
+
+  void write(std::string_view text) {
+    buffer_ += text;
+    flush_if_full();
+  }
+
+  template <typename... Arguments>
+  void print(fmt::format_string<Arguments...> format, Arguments&&... arguments) {
+    fmt::format_to(std::back_inserter(buffer_), format, std::forward<Arguments>(arguments)...);
+    flush_if_full();
+  }
+
+  // Without this call, a file is left as it was.
+  void commit();
+
+ private:
+  // Small enough to stay in the CPU's cache.
+  static constexpr size_t buffer_size = 256 << 10;
+
+  void flush_if_full() {
+    if (buffer_.size() >= buffer_size) {
+      flush();
+    }
+  }
+
+  void flush();
+
+  File file_;
+  std::string buffer_;
+  std::string final_path_;
+  std::string partial_path_;  // Empty once committed, and when writing in place.
+};
+
+}  // namespace hotlens
