@@ -1,0 +1,126 @@
+#include "symbols/binary_search.h"
+
+#include "symbols/debuginfod.h"
+#include "symbols/running_kernel.h"
+
+namespace hotlens {
+namespace {
+
+// overlayfs puts the number of a layer into the high bits of the inodes that it reports.
+bool is_same_inode(const Code& code, const FileStatus& status) {
+  return static_cast<uint32_t>(code.inode) == static_cast<uint32_t>(status.inode);
+}
+
+bool is_same_generation(const Code& code, const File& opened) {
+  // perf writes 0 or 1 for the mappings that it makes up itself.
+  const auto generation = code.inode_generation > 1 ? opened.inode_generation() : std::nullopt;
+  return !generation || *generation == static_cast<uint32_t>(code.inode_generation);
+}
+
+Objection check_has_code(const ElfFile& candidate) {
+  return candidate.view().has_code() ? Objection() : "holds no code";
+}
+
+Objection check_inode_and_time(const Code& code, const Origin& origin, const File& opened) {
+  const FileStatus status = opened.status();
+
+  if (code.inode == 0 && !origin.is_this_host) {
+    return "the recording has no build id to show that this is the file that ran";
+  }
+  if (code.inode != 0 && (!is_same_inode(code, status) || !is_same_generation(code, opened))) {
+    return "not the file that ran: its inode differs";
+  }
+
+  // Without an inode, a file that was moved into place shows only in its time of change.
+  if (origin.ended && (code.inode != 0 ? status.modified : status.changed) > *origin.ended) {
+    return "not the file that ran: it changed after the recording";
+  }
+  return std::nullopt;
+}
+
+void try_running_vdso(const Code& code, FoundFile& found) {
+  ElfFilePointer vdso = running_kernel::vdso();
+  if (!vdso) {
+    return;
+  }
+
+  const Objection objection = check_build_id(*vdso, code.build_id);
+  found.attempts.push_back({vdso->path(), objection.value_or("used")});
+  if (!objection) {
+    found.file = std::move(vdso);
+  }
+}
+
+FoundFile find_by_build_id(const Code& code, const SearchContext& context) {
+  const auto check = [&](const ElfFile& candidate, const File& /*opened*/) {
+    const Objection objection = check_build_id(candidate, code.build_id);
+    return objection ? objection : check_has_code(candidate);
+  };
+
+  FileSearch search;
+  if (code.kind == CodeKind::vdso) {
+    try_running_vdso(code, search.found());
+  }
+
+  search.try_paths(paths_named_by_user(code, context), check);
+  search.try_paths(recorded_paths(code, context), check);
+  search.try_paths(binary_paths_by_build_id(code.build_id, context), check);
+  search.try_download(debuginfod::find_executable, code.build_id, check);
+  return std::move(search.found());
+}
+
+FoundFile find_without_build_id(const Code& code, const SearchContext& context) {
+  FileSearch search;
+
+  // Only the files of a process have an inode to compare.
+  if (code.kind == CodeKind::file) {
+    search.try_paths(
+        recorded_paths(code, context), [&](const ElfFile& candidate, const File& opened) {
+          const Objection objection = check_inode_and_time(code, context.origin, opened);
+          return objection ? objection : check_has_code(candidate);
+        });
+  }
+  if (search.is_done()) {
+    search.found().is_verified = code.inode != 0;
+    return std::move(search.found());
+  }
+
+  // The user vouches for these, even for the path that was just refused.
+  FileSearch named;
+  named.try_paths(paths_named_by_user(code, context),
+                  [](const ElfFile& candidate, const File&) { return check_has_code(candidate); });
+
+  FoundFile& found = named.found();
+  const Attempts& earlier = search.found().attempts;
+  found.attempts.insert(found.attempts.begin(), earlier.begin(), earlier.end());
+  found.is_verified = false;
+  return std::move(found);
+}
+
+}  // namespace
+
+bool is_build_id_trusted(const Code& code, const Origin& origin) {
+  if (code.build_id.empty()) {
+    return false;
+  }
+  if (!code.is_build_id_by_path || code.inode == 0 || !origin.started || !origin.ended) {
+    return true;
+  }
+
+  const auto opened = File::open_regular(code.path);
+  if (!opened) {
+    return true;
+  }
+
+  const FileStatus status = opened->status();
+  const bool appeared_meanwhile =
+      status.changed >= *origin.started && status.changed <= *origin.ended;
+  return !appeared_meanwhile || (is_same_inode(code, status) && is_same_generation(code, *opened));
+}
+
+FoundFile find_binary(const Code& code, const SearchContext& context) {
+  return is_build_id_trusted(code, context.origin) ? find_by_build_id(code, context)
+                                                   : find_without_build_id(code, context);
+}
+
+}  // namespace hotlens

@@ -1,0 +1,62 @@
+#include "symbols/dwarf/dwarf_image.h"
+
+#include <algorithm>
+#include <array>
+
+#include "symbols/debug_file_search.h"
+
+namespace hotlens {
+namespace {
+
+constexpr std::array<std::string_view, 9> always_needed = {
+    "info", "abbrev", "str", "line_str", "str_offsets", "addr", "ranges", "rnglists", "aranges",
+};
+
+}  // namespace
+
+DwarfImage::DwarfImage(ElfFilePointer file)
+    : file_(std::move(file)), sections_(file_->view().sections().size()) {}
+
+DwarfImage::DwarfImage(ElfFilePointer file, const SearchContext& context)
+    : DwarfImage(std::move(file)) {
+  if (file_->view().find_section(".gnu_debugaltlink") == nullptr) {
+    return;
+  }
+
+  FoundFile found = find_supplementary_file(*file_, context);
+  supplement_attempts_ = std::move(found.attempts);
+  lacks_supplement_ = found.file == nullptr;
+  if (found.file) {
+    supplement_.reset(
+        new DwarfImage(std::move(found.file)));  // NOLINT(modernize-make-unique): private
+  }
+}
+
+bool DwarfImage::is_needed(std::string_view section_name, bool with_lines) {
+  if (!section_name.starts_with(".debug_") && !section_name.starts_with(".zdebug_")) {
+    return false;
+  }
+
+  const std::string_view content = section_name.substr(section_name.find('_') + 1);
+  return (with_lines && content == "line") ||
+         std::ranges::find(always_needed, content) != always_needed.end();
+}
+
+Bytes DwarfImage::section(size_t index) const {
+  const ElfView& view = file_->view();
+  return sections_[index].get([&] { return read_section(view, view.sections()[index]); }).bytes;
+}
+
+void DwarfImage::unpack(bool with_lines) const {
+  for (size_t index = 0; index < sections_.size(); ++index) {
+    if (is_needed(file_->view().sections()[index].name, with_lines)) {
+      section(index);
+    }
+  }
+
+  if (supplement_) {
+    supplement_->unpack(with_lines);
+  }
+}
+
+}  // namespace hotlens

@@ -1,0 +1,75 @@
+#include "symbols/module_unwinding.h"
+
+#include <algorithm>
+#include <array>
+
+#include "core/unwind/fallback_rule.h"
+#include "core/unwind/frame_program.h"
+
+namespace hotlens {
+namespace {
+
+constexpr std::array<std::string_view, 10> thread_start_names = {
+    "__libc_start_main",   "__libc_start_call_main", "libc_start_main_stage2",
+    "start_thread",        "__start_context",        "runtime.goexit",
+    "runtime.goexit.abi0", "runtime.mstart.abi0",    "runtime.rt0_go.abi0",
+    "runtime.mstart0",
+};
+
+std::optional<FrameRow> row_at(const Module& module, ElfAddress address) {
+  const auto found = module.find_frame_entry(address);
+  return found ? compute_row(*found->section, found->entry, address) : std::nullopt;
+}
+
+}  // namespace
+
+UnwindRule find_unwind_rule(const Module& module, const Location& location) {
+  if (module.code().kind == CodeKind::anonymous) {
+    return UnwindRule::frame_record();
+  }
+
+  const ElfFile* binary = module.binary();
+  if (binary == nullptr) {
+    return UnwindRule::stop(StackEnd::binary_missing);
+  }
+
+  const RegisterRoles* roles = register_roles(binary->view().architecture());
+  if (roles == nullptr) {
+    return UnwindRule::stop(StackEnd::unsupported_architecture);
+  }
+
+  const auto lookup = module.address_of(location.lookup());
+  if (!lookup) {
+    return UnwindRule::stop(StackEnd::outside_code);
+  }
+
+  if (const auto found = module.find_frame_entry(*lookup)) {
+    const auto row = compute_row(*found->section, found->entry, *lookup);
+    return row ? compile_rule(*row, *roles) : UnwindRule::stop(StackEnd::bad_unwind_table);
+  }
+
+  const ElfAddress address = *lookup + (location.offset - location.lookup());
+  return fallback_rule(binary->view(), module.eh_frame(), module.symbols().find(*lookup), address,
+                       location.role);
+}
+
+std::optional<FrameRow> find_frame_row(const Module& module, const Location& location) {
+  const auto address = module.address_of(location.lookup());
+  return address ? row_at(module, *address) : std::nullopt;
+}
+
+FunctionRole find_function_role(const Module& module, const Location& location) {
+  const auto address =
+      module.code().kind == CodeKind::file ? module.address_of(location.lookup()) : std::nullopt;
+  const Symbol* symbol = address ? module.symbols().find(*address) : nullptr;
+  if (symbol == nullptr) {
+    return FunctionRole::ordinary;
+  }
+
+  if (std::ranges::find(thread_start_names, symbol->name) != thread_start_names.end()) {
+    return FunctionRole::thread_start;
+  }
+  return symbol->name == "main" ? FunctionRole::main : FunctionRole::ordinary;
+}
+
+}  // namespace hotlens

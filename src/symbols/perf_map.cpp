@@ -1,0 +1,98 @@
+#include "symbols/perf_map.h"
+
+#include <fmt/core.h>
+
+#include "support/text.h"
+
+namespace hotlens {
+namespace {
+
+std::optional<uint64_t> take_number(std::string_view& line) {
+  const size_t end = std::min(line.find_first_of(" \t"), line.size());
+  const auto number = parse_integer<uint64_t>(line.substr(0, end), 16);
+
+  line = trim(line.substr(end));
+  return number;
+}
+
+// The pid that a live process has in its own namespace, and uses to name its map.
+std::optional<int32_t> inner_pid(int32_t pid) {
+  const std::string status = read_file(fmt::format("/proc/{}/status", pid)).value_or("");
+  const size_t field = status.find("\nNSpid:");
+  if (field == std::string::npos) {
+    return std::nullopt;
+  }
+
+  std::string_view rest = std::string_view(status).substr(field + 1);
+  const std::string_view line = take_until(rest, '\n');
+  return parse_integer<int32_t>(line.substr(line.rfind('\t') + 1));
+}
+
+std::vector<std::string> candidate_paths(const Code& code, const SearchContext& context) {
+  const std::string name = fmt::format("perf-{}.map", code.pid);
+  std::vector<std::string> paths;
+
+  for (const std::string& directory : context.options.debug_directories) {
+    paths.push_back(fmt::format("{}/{}", directory, name));
+  }
+  if (!context.options.sysroot.empty()) {
+    paths.push_back(fmt::format("{}/tmp/{}", context.options.sysroot, name));
+  }
+
+  // On another machine, or after a restart, the same pid is another process.
+  if (context.origin.is_this_boot) {
+    if (const auto pid = inner_pid(code.pid)) {
+      paths.push_back(fmt::format("/proc/{}/root/tmp/perf-{}.map", code.pid, *pid));
+    }
+    paths.push_back("/tmp/" + name);
+  }
+  return paths;
+}
+
+}  // namespace
+
+PerfMap parse_perf_map(std::string text) {
+  PerfMap map;
+  std::string_view rest = map.symbols.keep(std::move(text));
+  std::vector<Symbol> entries;
+
+  while (!rest.empty()) {
+    std::string_view line = trim(take_until(rest, '\n'));
+    if (line.empty()) {
+      continue;
+    }
+
+    const auto start = take_number(line);
+    const auto size = take_number(line);
+    if (!start || !size || line.empty() || *size > UINT64_MAX - *start) {
+      ++map.rejected_lines;
+    } else if (*size != 0) {
+      entries.push_back({line, {{*start}, {*start + *size}}});
+      map.symbols.add(entries.back(), entries.size());
+    }
+  }
+
+  map.symbols.finish();
+  for (const Symbol& entry : entries) {
+    map.replaced_entries += map.symbols.find(entry.range.start)->name != entry.name ? 1 : 0;
+  }
+  return map;
+}
+
+PerfMap find_perf_map(const Code& code, const SearchContext& context, Attempts& attempts) {
+  for (const std::string& path : candidate_paths(code, context)) {
+    auto text = read_file(path);
+    attempts.push_back({path, text ? "used" : "not found"});
+    if (text) {
+      return parse_perf_map(std::move(*text));
+    }
+  }
+
+  if (!context.origin.is_this_boot) {
+    attempts.push_back({fmt::format("/tmp/perf-{}.map", code.pid),
+                        "not tried: the recording is from another machine or an earlier boot"});
+  }
+  return {};
+}
+
+}  // namespace hotlens
