@@ -1,0 +1,23 @@
+// What a reader is given, and what it gives back.
+#pragma once
+
+#include "model/profile.h"
+#include "model/resolution.h"
+#include "symbols/resolve.h"
+
+namespace hotlens {
+
+struct LoadContext {
+  SearchOptions search;
+  Detail detail = Detail::inlines;
+  WorkerPool& pool;
+  Progress& progress;
+};
+
+struct LoadedProfile {
+  Profile profile;
+  Modules modules;
+  Resolution resolution;
+};
+
+}  // namespace hotlens

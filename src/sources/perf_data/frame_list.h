@@ -1,0 +1,89 @@
+// The frames of one sample as they are found, from the leaf towards the root.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "sources/perf_data/site_cache.h"
+
+namespace hotlens::perf_data {
+
+struct StackFrame {
+  CodeAddress address;
+  const Mapping* mapping = nullptr;  // Null outside all code.
+  LocationId location = 0;
+};
+
+// Also serves the unwinder as its WalkedCode.
+class FrameList {
+ public:
+  explicit FrameList(LocationTable& locations) : sites_(locations) {}
+
+  std::span<const StackFrame> frames() const { return frames_; }
+  size_t size() const { return frames_.size(); }
+  void truncate(size_t size) { frames_.resize(size); }
+
+  // Frames from here on lie in this address space, which must outlive them.
+  void begin_part(const AddressSpace& space) {
+    space_ = &space;
+    recent_mapping_ = nullptr;
+    part_start_ = frames_.size();
+  }
+
+  size_t part_start() const { return part_start_; }
+
+  // Leaves the first frame of the part out of it, and so out of later checks.
+  void skip_frame() { ++part_start_; }
+
+  // Adds a frame, even one outside all code.
+  void add(CodeAddress address) { frames_.push_back(frame_at(address)); }
+  void insert(size_t index, CodeAddress address) {
+    frames_.insert(frames_.begin() + index, frame_at(address));
+  }
+  void replace(size_t index, CodeAddress address) { frames_[index] = frame_at(address); }
+
+  UnwindRule rule_of(const StackFrame& frame) {
+    return frame.mapping != nullptr ? sites_.with_rule(*frame.mapping, frame.address).rule
+                                    : UnwindRule::stop(StackEnd::outside_code);
+  }
+
+  FunctionRole role_of(const StackFrame& frame) {
+    return sites_.role(frame.mapping, frame.address);
+  }
+
+  const UnwindRule* enter(CodeAddress address) {
+    const Mapping* mapping = find_mapping(address);
+    if (mapping == nullptr) {
+      return nullptr;
+    }
+
+    const Site& site = sites_.with_rule(*mapping, address);
+    frames_.push_back({address, mapping, site.id});
+    return &site.rule;
+  }
+
+  const FrameRow* row(CodeAddress address) { return sites_.row(*frames_.back().mapping, address); }
+  void restart() { truncate(part_start_); }
+
+ private:
+  StackFrame frame_at(CodeAddress address) {
+    const Mapping* mapping = find_mapping(address);
+    return {address, mapping, sites_.location(mapping, address)};
+  }
+
+  // Most callers are in the same module as their callee.
+  const Mapping* find_mapping(CodeAddress address) {
+    if (recent_mapping_ == nullptr || !recent_mapping_->range.contains(address.lookup())) {
+      recent_mapping_ = space_->find(address.lookup());
+    }
+    return recent_mapping_;
+  }
+
+  SiteCache sites_;
+  std::vector<StackFrame> frames_;
+  const AddressSpace* space_ = nullptr;
+  const Mapping* recent_mapping_ = nullptr;
+  size_t part_start_ = 0;
+};
+
+}  // namespace hotlens::perf_data

@@ -1,0 +1,47 @@
+#include "sources/perf_data/origin.h"
+
+#include "core/perf/user_registers.h"
+#include "symbols/running_kernel.h"
+
+namespace hotlens::perf_data {
+
+void OriginProbe::probe(const MmapRecord& record) {
+  // The program itself may have been rebuilt since, unlike the dynamic linker that follows it.
+  const auto status = record.inode != 0 ? file_status(std::string(record.path)) : std::nullopt;
+  found_same_file_ = status && status->device == record.device && status->inode == record.inode;
+  has_probed_ = found_same_file_ || record.path == "[vdso]";
+}
+
+Origin OriginProbe::conclude(const Metadata& metadata,
+                             const std::optional<FileStatus>& recording) const {
+  Origin origin;
+  origin.os_release = metadata.os_release;
+  origin.is_this_host = found_same_file_ || metadata.hostname == running_kernel::hostname();
+
+  if (recording) {
+    origin.started = recording->created;
+    origin.ended = recording->modified;
+  }
+
+  const bool is_same_release =
+      metadata.os_release.empty() || metadata.os_release == running_kernel::release();
+  const bool is_recent = !origin.ended || *origin.ended >= running_kernel::boot_time();
+  origin.is_this_boot = origin.is_this_host && is_same_release && is_recent;
+  return origin;
+}
+
+Architecture recorded_architecture(const Header& header, const Origin& origin) {
+  if (!header.metadata().architecture.empty()) {
+    return architecture_from_name(header.metadata().architecture);
+  }
+
+  for (size_t index = 0; index < header.events().size(); ++index) {
+    const uint64_t mask = header.events()[index].attribute.sample_regs_user;
+    if (const auto architecture = perf::architecture_from_register_mask(mask)) {
+      return *architecture;
+    }
+  }
+  return origin.is_this_host ? host_architecture : Architecture::other;
+}
+
+}  // namespace hotlens::perf_data

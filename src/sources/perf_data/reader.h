@@ -1,0 +1,13 @@
+// Reads perf.data, as perf 3.x to 6.x write it.
+#pragma once
+
+#include "sources/input.h"
+#include "sources/loaded_profile.h"
+
+namespace hotlens::perf_data {
+
+bool recognises(const Input& input);
+
+LoadedProfile read(const Input& input, const LoadContext& context);
+
+}  // namespace hotlens::perf_data

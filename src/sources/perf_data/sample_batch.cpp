@@ -1,0 +1,67 @@
+#include "sources/perf_data/sample_batch.h"
+
+namespace hotlens::perf_data {
+namespace {
+
+// A walk hops up the stack, each read depending on the last. Fetching the part that most walks
+// cover, one sample ahead, hides the wait for memory.
+constexpr size_t prefetched_size = 2048;
+constexpr size_t cache_line_size = 64;
+
+void prefetch(const RawRecord& record) {
+  const size_t size = std::min<size_t>(record.header.size, prefetched_size);
+
+  for (size_t offset = 0; offset < size; offset += cache_line_size) {
+    __builtin_prefetch(record.start + offset);
+  }
+}
+
+}  // namespace
+
+void SampleBatch::add(const QueuedRecord& sample, Machine& machine) {
+  const ThreadId thread = machine.processes().thread(sample.pid, sample.tid);
+  const AddressSpace& user = machine.processes().address_space(sample.pid);
+  const AddressSpace& kernel = machine.codes().kernel_space();
+
+  if (spaces.empty() || !spaces.back().user.is_same_as(user) ||
+      !spaces.back().kernel.is_same_as(kernel)) {
+    spaces.push_back({user, kernel});
+  }
+
+  entries.push_back(
+      {sample.record, sample.event, thread, static_cast<uint32_t>(spaces.size() - 1)});
+  size_in_bytes += sample.record.header.size;
+  last_order = sample.order;
+}
+
+void SampleBatch::build_stacks(StackBuilder& builder) {
+  perf::SampleRecord sample;
+
+  for (Entry& entry : entries) {
+    if (&entry != &entries.back()) {
+      prefetch((&entry + 1)->record);
+    }
+    if (!perf::parse_sample(entry.event->attribute, entry.record.bytes(), sample)) {
+      throw entry.record.too_short("sample");
+    }
+
+    entry.time_ns = sample.time_ns;
+    entry.period = sample.period;
+    entry.cpu = sample.cpu;
+    entry.end = builder.build(entry.event->attribute, sample, spaces[entry.spaces]);
+
+    const std::span<const StackFrame> built = builder.frames();
+    frames.resize(frames.size() + built.size());
+    std::ranges::transform(built, frames.rbegin(), &StackFrame::location);
+    entry.frames_end = frames.size();
+  }
+}
+
+void SampleBatch::clear() {
+  entries.clear();
+  spaces.clear();
+  frames.clear();
+  size_in_bytes = 0;
+}
+
+}  // namespace hotlens::perf_data

@@ -1,0 +1,67 @@
+#include "sources/perf_data/sample_merger.h"
+
+namespace hotlens::perf_data {
+namespace {
+
+bool reads_counters(const perf_event_attr& attribute) {
+  return (attribute.sample_type & PERF_SAMPLE_READ) != 0 &&
+         (attribute.read_format & PERF_FORMAT_ID) != 0;
+}
+
+}  // namespace
+
+void SampleMerger::merge(const SampleBatch& batch) {
+  profile_.events.resize(events_.size());
+  profile_.diagnostics.sample_records += batch.entries.size();
+
+  size_t frames_begin = 0;
+  for (const SampleBatch::Entry& entry : batch.entries) {
+    const auto frames =
+        std::span(batch.frames).subspan(frames_begin, entry.frames_end - frames_begin);
+    frames_begin = entry.frames_end;
+
+    const Sample sample = {.time_ns = entry.time_ns,
+                           .weight = entry.period,
+                           .stack = interner_.intern(entry.end, frames, entry.thread),
+                           .thread = entry.thread,
+                           .cpu = entry.cpu,
+                           .event = entry.event->id};
+
+    if (reads_counters(entry.event->attribute)) {
+      add_counter_samples(entry, sample);
+    } else {
+      profile_.add_sample(sample);
+    }
+  }
+}
+
+// With `:S`, a sample holds the running total of each event in its group. The cost of each is the
+// change since that counter was last read.
+void SampleMerger::add_counter_samples(const SampleBatch::Entry& entry, Sample sample) {
+  const perf_event_attr& attribute = entry.event->attribute;
+  perf::SampleRecord record;
+  perf::parse_sample(attribute, entry.record.bytes(), record);
+
+  for (size_t index = 0; index < record.counters.count; ++index) {
+    const uint64_t id = record.counters.id(index);
+    const PerfEvent* event = events_.size() == 1 ? entry.event : events_.find(id);
+    if (event == nullptr) {
+      ++profile_.diagnostics.oddities["counter values of an undeclared event"];
+      continue;
+    }
+
+    // Counters that threads inherit share one id, but each thread has its own total.
+    const uint64_t value = record.counters.value(index);
+    const uint64_t last =
+        std::exchange(last_values_[{id, attribute.inherit ? entry.thread : 0}], value);
+    if (value < last) {
+      ++profile_.diagnostics.oddities["counter values that went backwards"];
+    } else if (value != last) {
+      sample.event = event->id;
+      sample.weight = value - last;
+      profile_.add_sample(sample);
+    }
+  }
+}
+
+}  // namespace hotlens::perf_data
