@@ -12,6 +12,17 @@ include(cmake/layer.cmake)
 
 # A layer sees the headers of the layers that it names, and no others.
 hotlens_layer(core core PRIVATE libiberty)
+hotlens_layer(support src/support PUBLIC core fmt::fmt tsl::robin_map Threads::Threads)
+hotlens_layer(model src/model PUBLIC support)
+hotlens_layer(symbols src/symbols PUBLIC model
+  PRIVATE libdw libdeflate liblzma libzstd ${CMAKE_DL_LIBS})
+hotlens_layer(sources src/sources PUBLIC symbols PRIVATE libzstd)
+hotlens_layer(analysis src/analysis PUBLIC sources)
+hotlens_layer(exchange src/exchange PUBLIC analysis)
+hotlens_layer(cli src/cli PUBLIC exchange PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
+
+add_executable(hotlens src/main.cpp)
+target_link_libraries(hotlens PRIVATE cli)
 
 if(HOTLENS_TESTS)
   enable_testing()

@@ -1,0 +1,151 @@
+#include "analysis/advice.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace hotlens {
+namespace {
+
+std::string fix_for_missing_binary(const Code& code) {
+  if (code.build_id.empty()) {
+    return fmt::format(
+        "Pass the {} that ran with --debug-dir DIR or --sysroot DIR, or record with build ids: "
+        "perf record --buildid-mmap",
+        code.name());
+  }
+  return fmt::format(
+      "Pass the directory that holds {} with build id {} as --debug-dir DIR or --sysroot DIR, or "
+      "set DEBUGINFOD_URLS.",
+      code.name(), code.build_id.hex());
+}
+
+UnnamedSamples explain_file(const Module& module) {
+  const Code& code = module.code();
+
+  if (module.binary() == nullptr) {
+    return {.cause = "the build that ran was not found", .fix = fix_for_missing_binary(code)};
+  }
+  if (code.kind == CodeKind::vdso) {
+    return {.cause = "the vdso names only its entry points",
+            .fix = "Look at the callers: hotlens report --fold '[[]vdso]*'"};
+  }
+  if (module.debug_file() == nullptr && !module.binary()->has_symbol_table()) {
+    return {.cause = "the binary is stripped, and no debug file was found",
+            .fix =
+                "Install its debug package (-dbgsym or -debuginfo), pass --debug-dir DIR, or set "
+                "DEBUGINFOD_URLS."};
+  }
+  return {.cause = "no symbol covers these addresses",
+          .fix = "Link it without stripping symbols, and give assembly functions a .size."};
+}
+
+UnnamedSamples explain(const Module& module) {
+  switch (module.code().kind) {
+    case CodeKind::unmapped:
+      return {.cause = "no recorded mapping holds these addresses",
+              .fix =
+                  "Mapping records may have been lost: give the kernel a larger buffer (perf "
+                  "record -m 64M)."};
+    case CodeKind::anonymous:
+      return {.cause = "no perf map names this generated code",
+              .fix =
+                  "Have the runtime write /tmp/perf-PID.map: node --perf-basic-prof, python -X "
+                  "perf, or jcmd PID Compiler.perfmap"};
+    case CodeKind::file:
+    case CodeKind::vdso:
+      return explain_file(module);
+    default:
+      return {.cause = "the symbols of the recorded kernel are not at hand",
+              .fix =
+                  "Pass a copy of its /proc/kallsyms as --kallsyms FILE, or its vmlinux under "
+                  "--debug-dir DIR. On the same machine: sudo sysctl kernel.kptr_restrict=0 "
+                  "kernel.perf_event_paranoid=1"};
+  }
+}
+
+}  // namespace
+
+std::string fix_for(StackEnd reason, const Code& code) {
+  switch (reason) {
+    case StackEnd::stack_copy_too_small:
+      return "Copy more of the stack: perf record --call-graph dwarf,65528";
+    case StackEnd::stack_not_captured:
+      return "The kernel cannot read a stack during exec, exit or the fault that grows it. Leave "
+             "the kernel out: perf record --all-user";
+    case StackEnd::binary_missing:
+      return fix_for_missing_binary(code);
+    case StackEnd::no_unwind_table:
+      return code.kind == CodeKind::anonymous
+                 ? "Have the JIT keep frame pointers, as java -XX:+PreserveFramePointer does."
+                 : fmt::format(
+                       "Build {} with -fasynchronous-unwind-tables or -fno-omit-frame-pointer.",
+                       code.name());
+    case StackEnd::bad_unwind_table:
+    case StackEnd::outside_code:
+      return "A few are normal during exec and in hand-written assembly. If there are many, try "
+             "frame pointers: perf record --call-graph fp";
+    case StackEnd::no_frame_pointer:
+    case StackEnd::chain_ended:
+      return "Callers are missing from these. Use the unwind tables (perf record --call-graph "
+             "dwarf), or build everything with -fno-omit-frame-pointer "
+             "-mno-omit-leaf-frame-pointer.";
+    case StackEnd::depth_limit:
+      return "Raise the kernel's limit (sudo sysctl kernel.perf_event_max_stack=1024), or use perf "
+             "record --call-graph dwarf.";
+    case StackEnd::no_call_graph:
+      return "Record stacks: perf record --call-graph dwarf";
+    case StackEnd::unsupported_architecture:
+      return "Only x86-64 and AArch64 code is unwound. Use frame pointers: perf record "
+             "--call-graph fp";
+    case StackEnd::bad_java_frame:
+    case StackEnd::deoptimization:
+    case StackEnd::continuation:
+    case StackEnd::memory_fault:
+      return "A few are normal: the sample caught the JVM while it was rebuilding the stack.";
+    case StackEnd::complete:
+      break;
+  }
+  return "";
+}
+
+Attempts all_attempts(const Module& module) {
+  Attempts all;
+
+  for (const Attempts* attempts :
+       {&module.found_symbols().attempts, &module.found_binary().attempts,
+        &module.found_debug_file().attempts}) {
+    for (const Attempt& attempt : *attempts) {
+      if (std::ranges::find(all, attempt.path, &Attempt::path) == all.end()) {
+        all.push_back(attempt);
+      }
+    }
+  }
+  return all;
+}
+
+UnnamedSamples explain_unnamed(const Module& module) {
+  UnnamedSamples explanation = explain(module);
+  explanation.attempts = all_attempts(module);
+  return explanation;
+}
+
+std::vector<ModuleRemark> remarks_on(const Module& module) {
+  std::vector<ModuleRemark> remarks;
+  for (const std::string& text : module.found_symbols().remarks) {
+    remarks.push_back({.text = text});
+  }
+
+  const ElfFile* binary = module.binary();
+  if (binary != nullptr && !module.found_binary().is_verified) {
+    remarks.push_back(
+        {.text = fmt::format("unverified: the recording has no build id to compare with {}",
+                             binary->path())});
+  }
+  if (binary != nullptr && module.code().kind == CodeKind::file && module.dwarf() == nullptr) {
+    remarks.push_back({.text = "no debug information, so no inlined frames or lines"});
+  }
+  return remarks;
+}
+
+}  // namespace hotlens

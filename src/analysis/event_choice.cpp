@@ -1,0 +1,145 @@
+#include "analysis/event_choice.h"
+
+#include <algorithm>
+#include <array>
+
+#include "support/error.h"
+#include "support/text.h"
+
+namespace hotlens {
+namespace {
+
+constexpr std::array<std::pair<std::string_view, std::string_view>, 5> aliases = {{
+    {"cpu-cycles", "cycles"},
+    {"branch-instructions", "branches"},
+    {"faults", "page-faults"},
+    {"cs", "context-switches"},
+    {"migrations", "cpu-migrations"},
+}};
+
+bool is_modifiers(std::string_view text) {
+  return text.find_first_not_of("ukhIGHpPSDWebR") == std::string_view::npos;
+}
+
+// The name without the kind of core, for an event of a hybrid CPU. Otherwise the name itself.
+std::string name_across_cores(std::string_view name) {
+  const bool is_hybrid = name.starts_with("cpu_") && name.find('/') != std::string_view::npos;
+  return is_hybrid ? "cpu" + std::string(name.substr(name.find('/'))) : std::string(name);
+}
+
+std::string list_events(const Profile& profile) {
+  std::string list;
+  for (const Event& event : profile.events) {
+    list += fmt::format("{}{} ({})", list.empty() ? "" : ", ", event.name,
+                        count_of(event.sample_count, "sample"));
+  }
+  return list;
+}
+
+template <typename Predicate>
+std::vector<EventId> events_where(const Profile& profile, Predicate predicate) {
+  std::vector<EventId> found;
+
+  for (size_t id = 0; id < profile.events.size(); ++id) {
+    if (predicate(profile.events[id])) {
+      found.push_back(id);
+    }
+  }
+  return found;
+}
+
+std::vector<EventId> find_events(const Profile& profile, const std::string& wanted) {
+  auto found = events_where(profile, [&](const Event& event) { return event.name == wanted; });
+
+  // `cycles:u` must not find `cycles:k`.
+  if (found.empty() && wanted.find('/') == std::string::npos &&
+      !is_modifiers(wanted.substr(wanted.rfind(':') + 1))) {
+    const std::string base = base_event_name(wanted);
+    found = events_where(profile,
+                         [&](const Event& event) { return base_event_name(event.name) == base; });
+  }
+  if (found.empty()) {
+    found = events_where(profile, [&](const Event& event) {
+      return event.name.starts_with(wanted) || event.name.ends_with(":" + wanted) ||
+             event.source == wanted;
+    });
+  }
+
+  if (found.empty()) {
+    throw Error("{}: no event is called {}. It has {}.", profile.metadata.file_name, wanted,
+                list_events(profile));
+  }
+  return found;
+}
+
+Measure measure_of(const Profile& profile, EventId id) {
+  const Event& event = profile.events[id];
+  return {event.name, {id}, event.unit, event.is_measured_by_weight, event.is_precise};
+}
+
+}  // namespace
+
+std::string base_event_name(std::string_view name) {
+  // Between the slashes are the event, after a kind of core, or the event's terms.
+  if (name.find('/') != std::string_view::npos) {
+    const std::string_view prefix = take_until(name, '/');
+    std::string_view terms = take_until(name, '/');
+    const std::string_view first_term = take_until(terms, ',');
+    name =
+        first_term.empty() || first_term.find('=') != std::string_view::npos ? prefix : first_term;
+  }
+
+  const size_t colon = name.rfind(':');
+  if (colon != std::string_view::npos && is_modifiers(name.substr(colon + 1))) {
+    name = name.substr(0, colon);
+  }
+
+  const auto* alias =
+      std::ranges::find(aliases, name, [](const auto& entry) { return entry.first; });
+  return std::string(alias != aliases.end() ? alias->second : name);
+}
+
+std::vector<Measure> choose_measures(const Profile& profile, std::span<const std::string> wanted) {
+  std::vector<EventId> ids;
+  if (wanted.empty()) {
+    ids = events_where(profile, [](const Event& event) { return event.sample_count != 0; });
+  }
+
+  for (const std::string& name : wanted) {
+    for (const EventId id : find_events(profile, name)) {
+      if (std::ranges::find(ids, id) == ids.end()) {
+        ids.push_back(id);
+      }
+    }
+  }
+
+  std::vector<Measure> measures;
+  measures.reserve(ids.size());
+  for (const EventId id : ids) {
+    measures.push_back(measure_of(profile, id));
+  }
+  return measures;
+}
+
+Measure choose_one_measure(const Profile& profile, std::span<const std::string> wanted) {
+  const std::vector<Measure> candidates = choose_measures(profile, wanted);
+  if (candidates.empty()) {
+    return {};
+  }
+
+  Measure measure = candidates.front();
+  const std::string shared_name = name_across_cores(measure.name);
+
+  for (const Measure& other : std::span(candidates).subspan(1)) {
+    if (other.name != candidates.front().name && name_across_cores(other.name) == shared_name) {
+      measure.name = shared_name;
+      measure.events.push_back(other.events.front());
+    } else if (!wanted.empty()) {
+      throw Error::usage("this command takes one event, but --event matches both {} and {}",
+                         candidates.front().name, other.name);
+    }
+  }
+  return measure;
+}
+
+}  // namespace hotlens

@@ -1,0 +1,24 @@
+// Tables with one row for each function, line, thread and so on.
+#pragma once
+
+#include "analysis/call_tree.h"
+#include "analysis/cost_table.h"
+
+namespace hotlens {
+
+// A sample counts once towards a total, however often recursion puts the key on its stack.
+CostTable flat_table(const CallTree& tree, SortOrder order);
+
+// The functions that call, or are called by, the chosen ones. `chosen` goes by FunctionId. A row's
+// total is the cost of the samples that pass through that call.
+CostTable callers_table(const CallTree& tree, const std::vector<bool>& chosen);
+CostTable callees_table(const CallTree& tree, const std::vector<bool>& chosen);
+
+// One row for the chosen functions together.
+CostTable combined_table(const CallTree& tree, const std::vector<bool>& chosen);
+
+CostTable thread_table(const Selection& selection);
+CostTable process_table(const Selection& selection);
+CostTable cpu_table(const Selection& selection);
+
+}  // namespace hotlens

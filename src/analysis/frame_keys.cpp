@@ -1,0 +1,137 @@
+#include "analysis/frame_keys.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+#include <numeric>
+
+namespace hotlens {
+namespace {
+
+// Gives each frame its key, and adds a label for each new key.
+class Grouper {
+ public:
+  Grouper(const Selection& selection, Grouping grouping, std::vector<Label>& labels)
+      : resolution_(selection.resolution()),
+        codes_(selection.profile().codes),
+        grouping_(grouping),
+        labels_(labels) {
+    if (grouping == Grouping::function) {
+      group_by_function();
+    } else if (grouping == Grouping::name || grouping == Grouping::full_name) {
+      group_by_name();
+    } else if (grouping == Grouping::module) {
+      group_by_module();
+    }
+  }
+
+  Key key_of(const Frame& frame) {
+    if (grouping_ == Grouping::line) {
+      return key_of_line(frame);
+    }
+    return grouping_ == Grouping::file ? key_of_file(frame) : function_keys_[frame.function];
+  }
+
+ private:
+  Key add(Label label) {
+    labels_.push_back(std::move(label));
+    return labels_.size() - 1;
+  }
+
+  void group_by_function() {
+    for (FunctionId id = 0; id < resolution_.functions.size(); ++id) {
+      const Function& function = resolution_.functions[id];
+      function_keys_.push_back(add({function.name, id, function.code}));
+    }
+  }
+
+  void group_by_name() {
+    std::vector<std::pair<std::string, FunctionId>> names;
+    for (const Function& function : resolution_.functions) {
+      names.emplace_back(grouping_ == Grouping::name ? function.name : function.full_name(),
+                         names.size());
+    }
+    std::ranges::sort(names);
+
+    function_keys_.resize(names.size());
+    for (auto& [name, function] : names) {
+      const bool is_new = labels_.size() == stack_end_count || labels_.back().name != name;
+      function_keys_[function] = is_new ? add({std::move(name)}) : labels_.size() - 1;
+    }
+  }
+
+  // A JIT's code is one module in all processes, as is the kernel with what it has generated.
+  void group_by_module() {
+    std::map<std::pair<std::string_view, std::string_view>, Key> keys;
+
+    for (const Function& function : resolution_.functions) {
+      const Code& code = codes_[function.code];
+      const std::string_view path = code.name().starts_with('[') ? std::string_view() : code.path;
+
+      const auto [found, is_new] = keys.try_emplace({code.name(), path}, labels_.size());
+      if (is_new) {
+        add({.name = std::string(code.name()), .code = function.code});
+      }
+      function_keys_.push_back(found->second);
+    }
+  }
+
+  // The instances of a template share their lines, and here their rows.
+  Key key_of_line(const Frame& frame) {
+    const Function& function = resolution_.functions[frame.function];
+    const auto [found, is_new] = line_keys_.try_emplace(
+        {frame.file, frame.line, function.code, function.name}, labels_.size());
+
+    if (is_new) {
+      const std::string_view file = file_name_of(resolution_.files[frame.file]);
+      const std::string name =
+          frame.file != unknown_file ? fmt::format("{}:{}", file, frame.line) : "[no line]";
+      add({name, frame.function, function.code, frame.file, frame.line});
+    }
+    return found->second;
+  }
+
+  Key key_of_file(const Frame& frame) {
+    const CodeId code = resolution_.functions[frame.function].code;
+    const bool is_known = frame.file != unknown_file;
+    const auto [found, is_new] =
+        file_keys_.try_emplace(pair_key(frame.file, is_known ? 0 : code), labels_.size());
+
+    if (is_new) {
+      add(is_known ? Label{.name = resolution_.files[frame.file], .file = frame.file}
+                   : Label{.name = fmt::format("[no file: {}]", codes_[code].name())});
+    }
+    return found->second;
+  }
+
+  const Resolution& resolution_;
+  const std::vector<Code>& codes_;
+  Grouping grouping_;
+  std::vector<Label>& labels_;
+
+  std::vector<Key> function_keys_;
+  std::map<std::tuple<SourceFileId, uint32_t, CodeId, std::string_view>, Key> line_keys_;
+  HashMap<uint64_t, Key> file_keys_;
+};
+
+}  // namespace
+
+FrameKeys::FrameKeys(const Selection& selection, Grouping grouping) {
+  labels_.push_back({"[root]"});
+  for (StackId root = 1; root < stack_end_count; ++root) {
+    labels_.push_back({fmt::format("[incomplete: {}]", describe(StackTree::end_of_root(root)))});
+  }
+
+  Grouper grouper(selection, grouping, labels_);
+  for (LocationId location = 0; location < selection.profile().locations.size(); ++location) {
+    for (const Frame& frame : selection.frames_of(location)) {
+      if (!selection.is_folded(frame.function)) {
+        keys_.push_back(grouper.key_of(frame));
+      }
+    }
+    starts_.push_back(keys_.size());
+  }
+}
+
+}  // namespace hotlens

@@ -1,0 +1,54 @@
+// Sorts frames into the groups that a query counts: functions, lines, files or modules.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "analysis/selection.h"
+
+namespace hotlens {
+
+// What a row of results stands for. Fields that do not apply are empty.
+struct Label {
+  std::string name;
+  std::optional<FunctionId> function;
+  std::optional<CodeId> code;
+  SourceFileId file = unknown_file;
+  uint32_t line = 0;
+  std::optional<int32_t> pid;
+  std::optional<int32_t> tid;
+  std::optional<int32_t> cpu;
+};
+
+enum class Grouping {
+  function,
+  name,  // Functions that read the same, in whichever module. Keys are in the order of the names.
+  full_name,
+  line,
+  file,
+  module,
+};
+
+using Key = uint32_t;
+
+class FrameKeys {
+ public:
+  FrameKeys(const Selection& selection, Grouping grouping);
+
+  // The first keys stand for the roots of stacks: `[incomplete: REASON]`, or `[root]`.
+  const std::vector<Label>& labels() const { return labels_; }
+
+  // From the outside in. Empty if all of the location's functions are folded away.
+  std::span<const Key> keys_of(LocationId location) const {
+    return {keys_.data() + starts_[location], keys_.data() + starts_[location + 1]};
+  }
+
+ private:
+  std::vector<Label> labels_;
+  std::vector<Key> keys_;
+  std::vector<uint32_t> starts_ = {0};
+};
+
+}  // namespace hotlens

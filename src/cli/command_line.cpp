@@ -1,0 +1,133 @@
+#include "cli/command_line.h"
+
+#include <CLI/CLI.hpp>
+
+#include "cli/command.h"
+#include "cli/messages.h"
+#include "support/error.h"
+
+namespace hotlens::cli {
+namespace {
+
+constexpr int usage_status = 2;
+constexpr size_t help_column = 30;
+
+constexpr const char* program_footer = R"(Examples:
+  perf record --call-graph dwarf ./app     Record a program
+  hotlens report                           See where its time went
+  hotlens check                            See how far to trust that
+
+`hotlens COMMAND --help` describes one command.)";
+
+// Carries a command's status out of CLI11's callback.
+struct Exit {
+  int status;
+};
+
+void add_commands(CLI::App& program) {
+  add_report_command(program);
+  add_check_command(program);
+  add_export_command(program);
+}
+
+int parse_and_run(int count, const char* const* arguments) {
+  CLI::App program("hotlens shows where a program's time goes, and how far to trust the answer.",
+                   "hotlens");
+  program.set_version_flag("--version", "hotlens " HOTLENS_VERSION);
+  program.get_formatter()->column_width(help_column);
+  program.get_formatter()->label("SUBCOMMAND", "COMMAND");
+  program.group("Commands");
+  program.require_subcommand(0, 1);
+  add_commands(program);
+  program.footer(program_footer);
+
+  try {
+    program.parse(count, arguments);
+  } catch (const Exit& exit) {
+    return exit.status;
+  } catch (const CLI::Success& request) {
+    return program.exit(request);
+  } catch (const CLI::ParseError& error) {
+    const auto commands = program.get_subcommands();
+    throw Error::usage("{}. See `hotlens {}--help`.", error.what(),
+                       commands.empty() ? "" : commands.front()->get_name() + " ");
+  }
+
+  std::cerr << program.help();
+  return usage_status;
+}
+
+}  // namespace
+
+int run(int count, const char* const* arguments) {
+  try {
+    return parse_and_run(count, arguments);
+  } catch (const Error& error) {
+    print_error(error.what());
+    return error.exit_status();
+  } catch (const std::bad_alloc&) {
+    print_error("out of memory");
+  } catch (const std::exception& error) {
+    print_error(error.what());
+  }
+  return 1;
+}
+
+Command::Command(CLI::App& program, const std::string& name, const std::string& summary)
+    : command_(program.add_subcommand(name, summary)) {}
+
+void Command::flag(const std::string& names, bool& value, const std::string& help) {
+  command_->add_flag(names, value, help)->group(group_);
+}
+
+void Command::text(const std::string& names, const std::string& value_name, std::string& value,
+                   const std::string& help) {
+  command_->add_option(names, value, help)
+      ->option_text(value_name.empty() ? " " : value_name)
+      ->group(group_);
+}
+
+void Command::choice(const std::string& names, const std::vector<std::string>& choices,
+                     std::string& value, const std::string& help) {
+  command_->add_option(names, value, help)
+      ->check(CLI::IsMember(choices))
+      ->option_text(CLI::detail::join(choices, "|"))
+      ->group(group_);
+}
+
+void Command::list(const std::string& names, const std::string& value_name,
+                   std::vector<std::string>& values, const std::string& help) {
+  CLI::Option* option = command_->add_option(names, values, help);
+  option->option_text(value_name.empty() ? " " : value_name)->group(group_);
+  option->allow_extra_args(!names.starts_with('-'));
+}
+
+void Command::number(const std::string& names, Bounds<unsigned> bounds, unsigned& value,
+                     const std::string& help) {
+  command_->add_option(names, value, help)
+      ->check(CLI::Range(bounds.least, bounds.most))
+      ->option_text("N")
+      ->group(group_);
+}
+
+void Command::number(const std::string& names, Bounds<double> bounds, double& value,
+                     const std::string& help) {
+  command_->add_option(names, value, help)
+      ->check(CLI::Range(bounds.least, bounds.most))
+      ->option_text("N")
+      ->group(group_);
+}
+
+void Command::examples(const std::string& text) {
+  command_->footer("Examples:\n" + text);
+}
+
+void Command::end_options_at_first_argument() {
+  command_->positionals_at_end();
+}
+
+void Command::on_run(std::function<int()> action) {
+  command_->callback([action = std::move(action)] { throw Exit{action()}; });
+}
+
+}  // namespace hotlens::cli

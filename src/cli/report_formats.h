@@ -1,0 +1,31 @@
+// Prints the tables of `hotlens report` as text, JSON or CSV.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "analysis/cost_table.h"
+#include "support/output.h"
+
+namespace hotlens::cli {
+
+struct ReportSection {
+  std::string name;  // `rows`, or for one function's calls `function`, `callers` and `callees`.
+  CostTable table;
+};
+
+struct Report {
+  const Selection& selection;
+  std::string by;
+  std::vector<ReportSection> sections;
+  size_t row_limit = SIZE_MAX;
+  bool has_full_names = false;
+
+  size_t shown_rows(const CostTable& table) const { return std::min(table.rows.size(), row_limit); }
+};
+
+void print_report_text(const Report& report, Output& output);
+void print_report_json(const Report& report, Output& output);
+void print_report_csv(const Report& report, Output& output);
+
+}  // namespace hotlens::cli

@@ -1,0 +1,254 @@
+// The report for people.
+#include <algorithm>
+#include <cctype>
+
+#include "analysis/ratios.h"
+#include "cli/report_formats.h"
+#include "cli/text_table.h"
+#include "cli/units.h"
+
+namespace hotlens::cli {
+namespace {
+
+using Cell = TextTable::Cell;
+using Kind = TextTable::Kind;
+
+// Deeper branches get a number in place of more lines, so that their names keep some room.
+constexpr size_t deepest_drawn_branch = 12;
+
+std::string title_of(std::string word) {
+  word.front() = static_cast<char>(std::toupper(word.front()));
+  return word == "Cpu" ? "CPU" : word;
+}
+
+// The lines before each row of a tree. An only child stays at its parent's indentation, since real
+// stacks are mostly long chains.
+std::vector<std::string> draw_branches(std::span<const CostTable::Row> rows) {
+  std::vector<bool> has_later_sibling(rows.size());
+  std::vector<bool> is_open;
+  for (size_t index = rows.size(); index-- > 0;) {
+    is_open.resize(rows[index].depth + 1);
+    has_later_sibling[index] = is_open.back();
+    is_open.back() = true;
+  }
+
+  struct Level {
+    std::string rails;
+    size_t forks = 0;
+  };
+  std::vector<Level> levels;
+  std::vector<std::string> indents;
+
+  for (size_t index = 0; index < rows.size(); ++index) {
+    const size_t depth = rows[index].depth;
+    const bool is_only_child = levels.size() == depth && !has_later_sibling[index];
+    levels.resize(depth);
+    Level level = depth == 0 ? Level() : levels.back();
+
+    if (depth == 0 || is_only_child) {
+      indents.push_back(level.rails);
+    } else if (++level.forks > deepest_drawn_branch) {
+      level.rails = level.rails.substr(0, level.rails.find('+')) +
+                    fmt::format("+{} ", level.forks - deepest_drawn_branch);
+      indents.push_back(level.rails.substr(0, level.rails.size() - 1) +
+                        (has_later_sibling[index] ? "├" : "└"));
+    } else {
+      indents.push_back(level.rails + (has_later_sibling[index] ? "├ " : "└ "));
+      level.rails += has_later_sibling[index] ? "│ " : "  ";
+    }
+    levels.push_back(std::move(level));
+  }
+  return indents;
+}
+
+class SectionPrinter {
+ public:
+  SectionPrinter(const Report& report, const ReportSection& section)
+      : report_(report),
+        section_(section),
+        table_(section.table),
+        measures_(report.selection.measures()),
+        ratios_(find_ratios(measures_)) {}
+
+  void print(Output& output) {
+    add_columns();
+
+    const auto rows = std::span(table_.rows).first(report_.shown_rows(table_));
+    const auto indents =
+        table_.is_tree ? draw_branches(rows) : std::vector<std::string>(rows.size());
+    for (size_t index = 0; index < rows.size(); ++index) {
+      std::vector<Cell> cells = cost_cells(index);
+      add_label_cells(table_.labels[rows[index].label], indents[index], cells);
+      text_.add_row(std::move(cells));
+    }
+    text_.print(output, !report_.has_full_names);
+
+    if (const size_t hidden = table_.rows.size() - rows.size()) {
+      const std::string note =
+          fmt::format("and {} more (--limit 0 shows all)", format_count(hidden));
+      output.print("{}\n", Painter(output.descriptor()).paint(note, Style::faint));
+    }
+  }
+
+ private:
+  // Several events leave room for the amounts of only one kind of cost.
+  bool is_compact() const { return measures_.size() > 1; }
+  bool names_functions() const { return report_.by == "function" || report_.by == "line"; }
+
+  void add_columns() {
+    for (const Measure& measure : measures_) {
+      const std::string amount(unit_title(measure.unit));
+      const char* first = table_.has_self ? "Self" : "Total";
+
+      text_.add_column({table_.has_self && table_.has_total ? first : "Share", Kind::number,
+                        is_compact() ? measure.name : ""});
+      text_.add_column({amount});
+      if (!is_compact()) {
+        text_.add_column({"Samples"});
+      }
+      if (table_.has_self && table_.has_total) {
+        text_.add_column({"Total"});
+      }
+      if (table_.has_self && table_.has_total && !is_compact()) {
+        text_.add_column({amount});
+      }
+    }
+
+    for (const Ratio& ratio : ratios_) {
+      text_.add_column({ratio.name});
+    }
+    add_label_columns();
+  }
+
+  void add_label_columns() {
+    if (report_.by == "thread" || report_.by == "process") {
+      text_.add_column({"PID"});
+    }
+    if (report_.by == "thread") {
+      text_.add_column({"TID"});
+    }
+
+    const bool is_neighbour = section_.name == "callers" || section_.name == "callees";
+    text_.add_column({title_of(is_neighbour ? section_.name : report_.by), Kind::text});
+    if (report_.by == "line") {
+      text_.add_column({"Function", Kind::text});
+    }
+    if (names_functions() || report_.by == "module") {
+      text_.add_column({names_functions() ? "Module" : "Path", Kind::text});
+    }
+  }
+
+  void add_cost(const Cost& cost, const Measure& measure, bool with_amount,
+                std::vector<Cell>& cells) const {
+    const double share = cost.share_of(measure.total);
+    const bool is_empty = cost.samples == 0;
+
+    cells.push_back({is_empty ? "" : format_share(share),
+                     cells.size() < 2 || with_amount ? style_of_share(share) : Style::plain});
+    if (with_amount) {
+      cells.push_back({is_empty ? "" : format_weight(cost.weight, measure.unit)});
+    }
+  }
+
+  std::vector<Cell> cost_cells(size_t row) const {
+    const CostRow main = table_.has_self ? table_.self[row] : table_.total[row];
+    std::vector<Cell> cells;
+
+    for (size_t index = 0; index < measures_.size(); ++index) {
+      add_cost(main[index], measures_[index], true, cells);
+      if (!is_compact()) {
+        cells.push_back(
+            {main[index].samples != 0 ? format_count(main[index].samples) : "", Style::faint});
+      }
+      if (table_.has_self && table_.has_total) {
+        add_cost(table_.total[row][index], measures_[index], !is_compact(), cells);
+      }
+    }
+
+    for (const Ratio& ratio : ratios_) {
+      const auto value = ratio.of(table_.ratio_costs(row));
+      cells.push_back({!value           ? ""
+                       : ratio.is_share ? format_share(*value)
+                                        : fmt::format("{:.2f}", *value)});
+    }
+    return cells;
+  }
+
+  std::string function_text(FunctionId id) const {
+    const Function& function = report_.selection.resolution().functions[id];
+    return (report_.has_full_names ? function.full_name() : function.name) +
+           (function.is_only_inlined ? " (inlined)" : "");
+  }
+
+  void add_label_cells(const Label& label, const std::string& indent,
+                       std::vector<Cell>& cells) const {
+    for (const auto& id : {label.pid, label.tid}) {
+      if (id) {
+        cells.push_back({std::to_string(*id)});
+      }
+    }
+
+    std::string name = label.name;
+    if (report_.by == "function" && label.function) {
+      name = function_text(*label.function);
+    } else if (report_.by == "line" && report_.has_full_names && label.file != unknown_file) {
+      name = fmt::format("{}:{}", report_.selection.resolution().files[label.file], label.line);
+    }
+    cells.push_back({name, name.starts_with("[incomplete") ? Style::warm : Style::plain, indent});
+
+    if (report_.by == "line") {
+      cells.push_back({label.function ? function_text(*label.function) : ""});
+    }
+    if (names_functions() || report_.by == "module") {
+      const Code* code = label.code ? &report_.selection.profile().codes[*label.code] : nullptr;
+      const bool has_path =
+          code != nullptr && code->path.starts_with('/') && code->kind != CodeKind::anonymous;
+      const std::string_view module = code != nullptr && names_functions() ? code->name() : "";
+      cells.push_back(
+          {has_path && !names_functions() ? code->path : std::string(module), Style::faint});
+    }
+  }
+
+  const Report& report_;
+  const ReportSection& section_;
+  const CostTable& table_;
+  const std::vector<Measure>& measures_;
+  std::vector<Ratio> ratios_;
+  TextTable text_;
+};
+
+void print_heading(const Selection& selection, Output& output) {
+  const Profile& profile = selection.profile();
+  const Painter painter(output.descriptor());
+  const auto [first, last] = profile.time_span();
+
+  output.print("{}{}\n", painter.paint(printable(profile.metadata.file_name), Style::heading),
+               last != first ? fmt::format(", {} long", format_duration(last - first)) : "");
+
+  for (const Measure& measure : selection.measures()) {
+    const uint64_t recorded = profile.events[measure.events.front()].sample_count;
+    const std::string of_all = recorded != measure.total.samples
+                                   ? fmt::format(" (filtered from {})", format_count(recorded))
+                                   : "";
+
+    output.print("{}: {}{} in {}{}\n", printable(measure.name),
+                 format_weight(measure.total.weight, measure.unit),
+                 measure.unit == Unit::count ? " events" : "",
+                 count_of(measure.total.samples, "sample"), of_all);
+  }
+}
+
+}  // namespace
+
+void print_report_text(const Report& report, Output& output) {
+  print_heading(report.selection, output);
+
+  for (const ReportSection& section : report.sections) {
+    if (!section.table.rows.empty()) {
+      output.write("\n");
+      SectionPrinter(report, section).print(output);
+    }
+  }
+}
+
+}  // namespace hotlens::cli
