@@ -16,3 +16,18 @@ function(hotlens_test name)
 endfunction()
 
 hotlens_test(core core)
+
+# Debian's interpreter, which has the packaged pytest.
+find_program(HOTLENS_PYTHON python3 HINTS /usr/bin REQUIRED)
+
+# Each file in commands/ runs the real program, on recordings that it makes itself.
+file(GLOB command_tests CONFIGURE_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/commands/test_*.py)
+foreach(file IN LISTS command_tests)
+  get_filename_component(name ${file} NAME_WE)
+  string(REPLACE "test_" "commands/" name ${name})
+  add_test(NAME ${name} COMMAND ${HOTLENS_PYTHON} -B -m pytest ${file})
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT HOTLENS=$<TARGET_FILE:hotlens>)
+endforeach()
+
+add_test(NAME cases/native COMMAND ${HOTLENS_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/cases/native/run
+  --hotlens $<TARGET_FILE:hotlens> --except split-dwarf-dwp --except annotate-*)

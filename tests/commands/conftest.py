@@ -1,0 +1,25 @@
+"""Fixtures for the tests that run the real program on real recordings."""
+
+import os
+from pathlib import Path
+
+import pytest
+from workspace import Workspace
+
+
+@pytest.fixture(scope="session")
+def program():
+    """The hotlens under test: $HOTLENS, or the release build."""
+    default = Path(__file__).parents[2] / "build/release/hotlens"
+    return Path(os.environ.get("HOTLENS", default)).resolve()
+
+
+@pytest.fixture
+def work(program, tmp_path):
+    return Workspace(program, tmp_path)
+
+
+@pytest.fixture(scope="module")
+def shared_work(program, tmp_path_factory):
+    """For a recording that several tests of one file read."""
+    return Workspace(program, tmp_path_factory.mktemp("shared"))
