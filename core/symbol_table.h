@@ -28,6 +28,8 @@ class SymbolTable {
   // belongs to the one with the highest rank, then to the innermost, then to the plainest name.
   void add(Symbol symbol, uint32_t rank = 0);
 
+  void reserve(size_t more_symbols) { entries_.reserve(entries_.size() + more_symbols); }
+
   // Gives text the lifetime of the table.
   std::string_view keep(std::string text);
 

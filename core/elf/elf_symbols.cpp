@@ -43,6 +43,7 @@ void read_section(const ElfView& file, const ElfSection& section, SymbolTable& t
                   std::vector<SizelessSymbol>& sizeless) {
   const uint64_t thumb_bit = file.machine() == EM_ARM ? 1 : 0;
 
+  table.reserve(file.symbol_count(section));
   for (uint64_t index = 1; index < file.symbol_count(section); ++index) {
     const ElfSymbol symbol = file.symbol(section, index);
     if (!names_code(file, symbol)) {

@@ -17,8 +17,7 @@ PrefixTree::Node PrefixTree::append(Entry entry) {
 }
 
 PrefixTree::Node PrefixTree::indexed_child(Entry entry) {
-  const auto [found, is_new] =
-      index_.try_emplace(pair_key(entry.parent, entry.key), entries_.size());
+  const auto [found, is_new] = index_.try_emplace(entry, entries_.size());
   return is_new ? append(entry) : found->second;
 }
 

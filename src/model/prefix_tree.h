@@ -45,6 +45,9 @@ class PrefixTree {
   struct Entry {
     Node parent;
     uint32_t key;
+
+    size_t hash() const { return mix_bits(pair_key(parent, key)); }
+    friend bool operator==(const Entry& left, const Entry& right) = default;
   };
 
   Node append(Entry entry);
@@ -52,7 +55,7 @@ class PrefixTree {
 
   uint32_t root_count_;
   std::vector<Entry> entries_;
-  HashMap<uint64_t, Node> index_;
+  HashMap<Entry, Node> index_;
 };
 
 }  // namespace hotlens

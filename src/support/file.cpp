@@ -123,16 +123,18 @@ size_t File::read_some(std::span<uint8_t> buffer) const {
 }
 
 std::string File::read_up_to(size_t limit) const {
+  constexpr size_t smallest_step = 4096;
   std::string text;
-  std::array<uint8_t, 1 << 16> buffer;
+  size_t filled = 0;
 
-  while (text.size() < limit) {
-    const size_t size = read_some({buffer.data(), std::min(buffer.size(), limit - text.size())});
-    if (size == 0) {
-      break;
+  for (size_t size = 1; size != 0 && filled < limit; filled += size) {
+    if (filled == text.size()) {
+      text.resize(std::min(limit, std::max(2 * filled, smallest_step)));
     }
-    text += as_text({buffer.data(), size});
+    size = read_some({reinterpret_cast<uint8_t*>(text.data()) + filled, text.size() - filled});
   }
+
+  text.resize(filled);
   return text;
 }
 

@@ -96,9 +96,10 @@ void WorkerPool::for_each(size_t count, const std::function<void(size_t)>& task)
   }
 }
 
-void WorkerPool::prefetch(std::function<void()> task) {
+void WorkerPool::prefetch(std::function<void()> task, bool goes_first) {
   std::unique_lock lock(mutex_);
-  prefetches_.emplace_back([task = std::move(task)](unsigned) { task(); });
+  prefetches_.emplace(goes_first ? prefetches_.begin() : prefetches_.end(),
+                      [task = std::move(task)](unsigned) { task(); });
 
   lock.unlock();
   has_work_.notify_one();

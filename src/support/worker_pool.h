@@ -33,7 +33,7 @@ class WorkerPool {
 
   // Starts work that somebody will need later and would otherwise do then. Any thread may call
   // this. The task may never run, and its exceptions are dropped.
-  void prefetch(std::function<void()> task);
+  void prefetch(std::function<void()> task, bool goes_first = false);
 
  private:
   using Task = std::packaged_task<void(unsigned)>;

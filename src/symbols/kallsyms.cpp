@@ -1,9 +1,7 @@
 #include "symbols/kallsyms.h"
 
 #include <algorithm>
-#include <span>
 
-#include "support/file.h"
 #include "support/text.h"
 
 namespace hotlens {
@@ -12,14 +10,90 @@ namespace {
 // A module's first function lies within this distance of its start.
 constexpr uint64_t largest_module_padding = 4096;
 
+// Enough for a distribution's kernel. Memory that is reserved but not touched costs nothing.
+constexpr size_t usual_symbol_count = 1 << 18;
+constexpr size_t usual_names_size = 8 << 20;
+
+constexpr size_t chunk_size = 64 << 10;
+constexpr size_t longest_name = 1024;  // Twice the kernel's KSYM_NAME_LEN.
+
 bool marks_an_end(std::string_view name) {
   return name == "_etext" || name == "_einittext";
 }
 
+// Absolute symbols are not addresses. The padding before each function is never run, and its
+// symbols make up half of the list.
+bool is_wanted(char type, std::string_view name) {
+  return type != 'A' && type != 'a' && !name.empty() && name.size() <= longest_name &&
+         !name.starts_with("__pfx_");
+}
+
+}  // namespace
+
+Kallsyms::Kallsyms(const File& file) {
+  kernel_.reserve(usual_symbol_count);
+  names_.reserve(usual_names_size);
+
+  std::string pending;
+  for (std::string chunk; !(chunk = file.read_up_to(chunk_size)).empty();) {
+    pending += chunk;
+    const size_t whole_lines = pending.rfind('\n') + 1;
+    add_lines(std::string_view(pending).substr(0, whole_lines));
+    pending.erase(0,
+                  whole_lines != 0 || pending.size() < chunk_size ? whole_lines : pending.size());
+  }
+
+  add_lines(pending);
+  sort();
+}
+
+Kallsyms::Kallsyms(std::string_view text) {
+  add_lines(text);
+  sort();
+}
+
+// Each line is `ADDRESS TYPE NAME`, then a tab and `[MODULE]` if it belongs to one.
+void Kallsyms::add_lines(std::string_view text) {
+  while (!text.empty()) {
+    std::string_view line = take_until(text, '\n');
+    line.remove_suffix(line.ends_with('\r') ? 1 : 0);
+
+    const std::string_view digits = take_until(line, ' ');
+    const std::string_view type = take_until(line, ' ');
+    const std::string_view name = take_until(line, '\t');
+    if (type.size() != 1 || !is_wanted(type.front(), name) || names_.size() > UINT32_MAX) {
+      continue;
+    }
+
+    const uint64_t address = parse_integer<uint64_t>(digits, 16).value_or(0);
+    if (address != 0) {
+      const bool is_code = type == "t" || type == "T" || type == "w" || type == "W";
+      std::vector<Entry>& entries = line.empty() ? kernel_ : modules_[std::string(line)];
+      entries.push_back({address, static_cast<uint32_t>(names_.size()),
+                         static_cast<uint16_t>(name.size()), is_code});
+      names_ += name;
+    }
+  }
+}
+
+void Kallsyms::sort() {
+  if (!std::ranges::is_sorted(kernel_, {}, &Entry::address)) {
+    std::ranges::stable_sort(kernel_, {}, &Entry::address);
+  }
+  for (auto& [name, entries] : modules_) {
+    std::ranges::stable_sort(entries, {}, &Entry::address);
+  }
+}
+
+std::string_view Kallsyms::name_of(const Entry& entry) const {
+  return std::string_view(names_).substr(entry.name_start, entry.name_size);
+}
+
 // The list has no sizes: a symbol ends where the next one starts, and the last one at `end`.
-template <typename Entry>
-SymbolTable make_table(std::span<const Entry> entries, uint64_t shift, uint64_t end) {
+SymbolTable Kallsyms::make_table(std::span<const Entry> entries, uint64_t shift,
+                                 uint64_t end) const {
   SymbolTable table;
+  table.reserve(entries.size());
   size_t next = 0;
 
   for (const Entry& entry : entries) {
@@ -28,8 +102,8 @@ SymbolTable make_table(std::span<const Entry> entries, uint64_t shift, uint64_t 
     }
 
     const uint64_t limit = next < entries.size() ? entries[next].address : end;
-    if (entry.is_code && !marks_an_end(entry.name) && entry.address < limit) {
-      table.add({entry.name, {{entry.address + shift}, {limit + shift}}});
+    if (entry.is_code && !marks_an_end(name_of(entry)) && entry.address < limit) {
+      table.add({name_of(entry), {{entry.address + shift}, {limit + shift}}});
     }
   }
 
@@ -37,65 +111,33 @@ SymbolTable make_table(std::span<const Entry> entries, uint64_t shift, uint64_t 
   return table;
 }
 
-}  // namespace
-
-Kallsyms::Kallsyms(std::string text) : text_(std::move(text)) {
-  entries_.reserve(std::ranges::count(text_, '\n'));
-
-  // Each line is `ADDRESS TYPE NAME`, then a tab and `[MODULE]` if it belongs to one.
-  for (std::string_view rest = text_; !rest.empty();) {
-    std::string_view line = take_until(rest, '\n');
-    const auto address = parse_integer<uint64_t>(take_until(line, ' '), 16);
-    const std::string_view type = take_until(line, ' ');
-    line.remove_suffix(line.ends_with('\r') ? 1 : 0);
-    const std::string_view name = take_until(line, '\t');
-
-    if (address.value_or(0) != 0 && type.size() == 1 && !name.empty() && type != "A" &&
-        type != "a") {
-      entries_.push_back(
-          {*address, name, line, type == "t" || type == "T" || type == "w" || type == "W"});
-    }
-  }
-
-  const auto comes_first = [](const Entry& left, const Entry& right) {
-    return left.module != right.module ? left.module < right.module : left.address < right.address;
-  };
-  const auto unsorted = std::ranges::is_sorted_until(entries_, comes_first);
-  std::sort(unsorted, entries_.end(), comes_first);
-  std::inplace_merge(entries_.begin(), unsorted, entries_.end(), comes_first);
-}
-
 SymbolTable Kallsyms::kernel_symbols(const Code& kernel) const {
-  const auto end = std::ranges::upper_bound(entries_, std::string_view(), {}, &Entry::module);
-  const std::span<const Entry> entries(entries_.begin(), end);
-
-  uint64_t shift = 0;
-  if (kernel.anchor_address.value != 0) {
-    const auto anchor = std::ranges::find(entries, kernel.anchor_symbol, &Entry::name);
-    if (anchor == entries.end()) {
-      return {};
-    }
-    shift = kernel.anchor_address.value - anchor->address;
+  if (kernel.anchor_address.value == 0) {
+    return make_table(kernel_, 0, 0);
   }
-  return make_table(entries, shift, 0);
+
+  const auto anchor = std::ranges::find(kernel_, kernel.anchor_symbol,
+                                        [this](const Entry& entry) { return name_of(entry); });
+  return anchor != kernel_.end()
+             ? make_table(kernel_, kernel.anchor_address.value - anchor->address, 0)
+             : SymbolTable();
 }
 
 SymbolTable Kallsyms::module_symbols(const Code& module) const {
-  const std::string name = "[" + kernel_module_name(module.path) + "]";
-  const RuntimeRange range = module.mapped_range;
-
-  std::vector<Entry> entries;
-  for (auto entry = std::ranges::lower_bound(entries_, name, {}, &Entry::module);
-       entry != entries_.end() && entry->module == name; ++entry) {
-    if (range.contains({entry->address})) {
-      entries.push_back(*entry);
-    }
-  }
-
-  if (entries.empty() || entries.front().address - range.start.value >= largest_module_padding) {
+  const auto listed = modules_.find("[" + kernel_module_name(module.path) + "]");
+  if (listed == modules_.end()) {
     return {};
   }
-  return make_table<Entry>(entries, -range.start.value, range.end.value);
+
+  const RuntimeRange range = module.mapped_range;
+  const auto first =
+      std::ranges::lower_bound(listed->second, range.start.value, {}, &Entry::address);
+  const auto last = std::ranges::lower_bound(listed->second, range.end.value, {}, &Entry::address);
+
+  if (first == last || first->address - range.start.value >= largest_module_padding) {
+    return {};
+  }
+  return make_table({first, last}, -range.start.value, range.end.value);
 }
 
 std::string kernel_module_name(std::string_view path) {

@@ -10,13 +10,13 @@ namespace {
 constexpr const char* running_list = "/proc/kallsyms";
 
 std::unique_ptr<Kallsyms> try_list(const std::string& path, Attempts& attempts) {
-  auto text = read_file(path);
-  if (!text) {
+  const auto file = File::open_regular(path);
+  if (!file) {
     attempts.push_back({path, errno == ENOENT ? "not found" : describe_errno()});
     return nullptr;
   }
 
-  auto list = std::make_unique<Kallsyms>(std::move(*text));
+  auto list = std::make_unique<Kallsyms>(*file);
   attempts.push_back({path, list->empty() ? "its addresses are hidden from this user" : "used"});
   return list->empty() ? nullptr : std::move(list);
 }

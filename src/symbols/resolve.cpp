@@ -208,7 +208,8 @@ Resolution resolve(std::span<const Location> locations, const Modules& modules, 
 }
 
 void prefetch(const std::shared_ptr<const Module>& module, Detail detail, WorkerPool& pool) {
-  pool.prefetch([module] { module->symbols(); });
+  // The kernel takes longer to print its symbols than a small recording takes to read.
+  pool.prefetch([module] { module->symbols(); }, module->code().kind == CodeKind::kernel);
 
   if (detail != Detail::symbols) {
     pool.prefetch([module, detail] {

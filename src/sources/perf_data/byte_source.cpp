@@ -12,6 +12,15 @@ uint64_t block_start(uint64_t offset) {
   return offset - offset % BlockStore::block_size;
 }
 
+// The CPU ignores a hint to fetch from a page that is not mapped yet. One fault maps this much.
+void fault_in(Bytes bytes) {
+  constexpr size_t fault_around_size = 64 << 10;
+
+  for (size_t offset = 0; offset < bytes.size(); offset += fault_around_size) {
+    [[maybe_unused]] const uint8_t byte = *static_cast<const volatile uint8_t*>(&bytes[offset]);
+  }
+}
+
 }  // namespace
 
 bool ByteSource::skip(uint64_t size) {
@@ -35,6 +44,7 @@ void MappedSource::refill(size_t wanted) {
 
   const uint64_t end = std::max(finished + BlockStore::block_size, position() + wanted);
   unread() = file_.subspan(position(), std::min<uint64_t>(end, file_.size()) - position());
+  fault_in(unread());
 }
 
 void BufferedSource::refill(size_t wanted) {

@@ -1,5 +1,7 @@
 #include "sources/perf_data/record_stream.h"
 
+#include "support/cache_hint.h"
+
 namespace hotlens::perf_data {
 namespace {
 
@@ -18,7 +20,7 @@ void prefetch_later_header(const RawRecord& record) {
       reinterpret_cast<uintptr_t>(record.start) + records_ahead * record.header.size;
 
   for (const uintptr_t address : {guess - 64, guess, guess + 64}) {
-    __builtin_prefetch(reinterpret_cast<const void*>(address));
+    hint_read(reinterpret_cast<const void*>(address));
   }
 }
 

@@ -1,19 +1,23 @@
 #include "sources/perf_data/sample_batch.h"
 
+#include "support/cache_hint.h"
+
 namespace hotlens::perf_data {
 namespace {
 
-// A walk hops up the stack, each read depending on the last. Fetching the part that most walks
-// cover, one sample ahead, hides the wait for memory.
-constexpr size_t prefetched_size = 2048;
-constexpr size_t cache_line_size = 64;
+// A walk hops up the stack, each read depending on the last. Fetching perf's usual stack copy, one
+// sample ahead, hides the wait for memory.
+constexpr size_t prefetched_size = 8192;
 
 void prefetch(const RawRecord& record) {
   const size_t size = std::min<size_t>(record.header.size, prefetched_size);
 
   for (size_t offset = 0; offset < size; offset += cache_line_size) {
-    __builtin_prefetch(record.start + offset);
+    hint_read(record.start + offset);
   }
+
+  // The number of valid stack bytes comes after them.
+  hint_read(record.start + record.header.size - 2 * sizeof(uint64_t));
 }
 
 }  // namespace
