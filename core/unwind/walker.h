@@ -41,7 +41,7 @@ inline UnwindRule rule_without_stack_pointer(UnwindRule rule) {
 }
 
 template <WalkedCode Code>
-StackEnd walk(const RegisterRoles& roles, Registers registers, const StackMemory& memory,
+StackEnd walk(const RegisterRoles& roles, Registers& registers, const StackMemory& memory,
               Code& code, bool tracks_all_registers) {
   const Stepper stepper(roles, memory);
   bool was_guess = false;
@@ -72,9 +72,11 @@ StackEnd walk(const RegisterRoles& roles, Registers registers, const StackMemory
 
 }  // namespace detail
 
+// Leaves `registers` at the frame where the walk ended, so that a JIT's own walker can go on.
 template <WalkedCode Code>
-StackEnd walk_stack(const RegisterRoles& roles, const Registers& registers,
-                    const StackMemory& memory, Code& code) {
+StackEnd advance_walk(const RegisterRoles& roles, Registers& registers, const StackMemory& memory,
+                      Code& code) {
+  const Registers first = registers;
   const StackEnd end = detail::walk(roles, registers, memory, code, false);
   if (end != StackEnd::bad_unwind_table) {
     return end;
@@ -83,7 +85,14 @@ StackEnd walk_stack(const RegisterRoles& roles, const Registers& registers,
   // A few frames, such as the dynamic linker's resolver, hang on a register that short rules
   // forget.
   code.restart();
+  registers = first;
   return detail::walk(roles, registers, memory, code, true);
+}
+
+template <WalkedCode Code>
+StackEnd walk_stack(const RegisterRoles& roles, Registers registers, const StackMemory& memory,
+                    Code& code) {
+  return advance_walk(roles, registers, memory, code);
 }
 
 }  // namespace hotlens
