@@ -64,7 +64,11 @@ UnwindRule fallback_rule(const ElfView& file, const FrameTable& frames, const Sy
                                ? function->range.start
                                : ElfAddress{address.value - std::min(address.value, context_size)};
 
-  const CodePosition position = {file.bytes_at(start), address - start, has_prologue, role};
+  const Bytes rest = file.bytes_at(start);
+  const Bytes code =
+      has_prologue ? rest.first(std::min(rest.size(), function->range.size())) : rest;
+
+  const CodePosition position = {code, address - start, has_prologue, role};
   return is_x86 ? x86_64::rule_from_code(position) : aarch64::rule_from_code(position);
 }
 

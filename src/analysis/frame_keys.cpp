@@ -27,7 +27,7 @@ class Grouper {
   }
 
   Key key_of(const Frame& frame) {
-    if (grouping_ == Grouping::line) {
+    if (grouping_ == Grouping::line || grouping_ == Grouping::line_of_instance) {
       return key_of_line(frame);
     }
     return grouping_ == Grouping::file ? key_of_file(frame) : function_keys_[frame.function];
@@ -77,11 +77,11 @@ class Grouper {
     }
   }
 
-  // The instances of a template share their lines, and here their rows.
   Key key_of_line(const Frame& frame) {
     const Function& function = resolution_.functions[frame.function];
+    const FunctionId instance = grouping_ == Grouping::line ? 0 : frame.function;
     const auto [found, is_new] = line_keys_.try_emplace(
-        {frame.file, frame.line, function.code, function.name}, labels_.size());
+        {frame.line, frame.file, function.code, instance, function.name}, labels_.size());
 
     if (is_new) {
       const std::string_view file = file_name_of(resolution_.files[frame.file]);
@@ -111,7 +111,8 @@ class Grouper {
   std::vector<Label>& labels_;
 
   std::vector<Key> function_keys_;
-  std::map<std::tuple<SourceFileId, uint32_t, CodeId, std::string_view>, Key> line_keys_;
+  std::map<std::tuple<uint32_t, SourceFileId, CodeId, FunctionId, std::string_view>, Key>
+      line_keys_;
   HashMap<uint64_t, Key> file_keys_;
 };
 

@@ -26,7 +26,8 @@ enum class Grouping {
   function,
   name,  // Functions that read the same, in whichever module. Keys are in the order of the names.
   full_name,
-  line,
+  line,  // The instances of a template share their lines. A label names any one of them.
+  line_of_instance,  // Keeps them apart.
   file,
   module,
 };

@@ -78,7 +78,8 @@ std::vector<ReportSection> make_sections(const Selection& selection, const Repor
     return {{"rows", task_table(selection, options.by)}};
   }
 
-  const CallTree tree(selection, *grouping);
+  const bool splits_instances = grouping == Grouping::line && options.has_full_names;
+  const CallTree tree(selection, splits_instances ? Grouping::line_of_instance : *grouping);
   if (!options.function.empty()) {
     return call_sections(selection, tree, options.function);
   }

@@ -38,6 +38,15 @@ std::string number_cell(std::optional<int32_t> number) {
   return number ? std::to_string(*number) : "";
 }
 
+std::string function_name(const Report& report, const Label& label) {
+  if (!label.function) {
+    return "";
+  }
+
+  const Function& function = report.selection.resolution().functions[*label.function];
+  return report.has_exact_functions() ? function.full_name() : function.name;
+}
+
 void add_code_columns(const Report& report, std::vector<Column>& columns) {
   const Selection& selection = report.selection;
 
@@ -48,12 +57,9 @@ void add_code_columns(const Report& report, std::vector<Column>& columns) {
     columns.push_back({"line", [](const Place& at) { return std::to_string(at.label().line); }});
   }
   if (report.by == "line" || report.by == "function") {
-    columns.push_back(
-        {"function", [&](const Place& at) {
-           const auto& function = at.label().function;
-           return function ? text_cell(selection.resolution().functions[*function].full_name())
-                           : "";
-         }});
+    columns.push_back({"function", [&](const Place& at) {
+                         return text_cell(function_name(report, at.label()));
+                       }});
   }
   if (report.by == "line" || report.by == "function" || report.by == "module") {
     columns.push_back({"path", [&](const Place& at) {

@@ -21,6 +21,9 @@ struct Report {
   size_t row_limit = SIZE_MAX;
   bool has_full_names = false;
 
+  // Otherwise a row may stand for several instances of a template, which share only a short name.
+  bool has_exact_functions() const { return by == "function" || has_full_names; }
+
   size_t shown_rows(const CostTable& table) const { return std::min(table.rows.size(), row_limit); }
 };
 

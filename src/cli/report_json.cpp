@@ -7,13 +7,19 @@
 namespace hotlens::cli {
 namespace {
 
-Json describe_label(const Label& label, const Selection& selection) {
+Json describe_label(const Label& label, const Report& report) {
+  const Selection& selection = report.selection;
   Json fields = {{"name", label.name}};
 
   if (label.function) {
     const Function& function = selection.resolution().functions[*label.function];
-    fields["function"] = function.full_name();
-    fields["inlined"] = function.is_only_inlined;
+    fields["function"] = function.name;
+
+    if (report.has_exact_functions()) {
+      fields["full_name"] = function.full_name();
+      fields["linker_name"] = function.linker_name;
+      fields["inlined"] = function.is_only_inlined;
+    }
   }
   if (label.code) {
     fields["module"] = selection.profile().codes[*label.code].name();
@@ -65,7 +71,7 @@ void print_rows(const Report& report, const CostTable& table, const std::vector<
   for (size_t index = 0; index < report.shown_rows(table); ++index) {
     std::string& opening = openings[table.rows[index].label];
     if (opening.empty()) {
-      opening = to_text(describe_label(table.labels[table.rows[index].label], report.selection));
+      opening = to_text(describe_label(table.labels[table.rows[index].label], report));
       opening.pop_back();
     }
 

@@ -176,8 +176,9 @@ class SectionPrinter {
 
   std::string function_text(FunctionId id) const {
     const Function& function = report_.selection.resolution().functions[id];
+    const bool is_inlined = function.is_only_inlined && report_.has_exact_functions();
     return (report_.has_full_names ? function.full_name() : function.name) +
-           (function.is_only_inlined ? " (inlined)" : "");
+           (is_inlined ? " (inlined)" : "");
   }
 
   void add_label_cells(const Label& label, const std::string& indent,

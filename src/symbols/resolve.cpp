@@ -53,6 +53,13 @@ Place find_place(const Module& module, ElfAddress address) {
 
   // The unwind table still tells where a stripped function starts.
   const auto found = module.find_frame_entry(address);
+
+  // A signal handler returns to the first byte of its trampoline, whose entry starts a byte early.
+  const bool is_trampoline =
+      found && found->entry.common.is_signal_frame && found->entry.range.start == address;
+  if (const Symbol* symbol = is_trampoline ? module.symbols().find(address + 1) : nullptr) {
+    return {symbol};
+  }
   return {nullptr, found ? found->entry.range.start.value : address.value};
 }
 
