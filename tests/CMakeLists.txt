@@ -16,6 +16,10 @@ function(hotlens_test name)
 endfunction()
 
 hotlens_test(core core)
+hotlens_test(support support)
+hotlens_test(model model)
+hotlens_test(symbols symbols)
+hotlens_test(sources sources)
 
 # Debian's interpreter, which has the packaged pytest.
 find_program(HOTLENS_PYTHON python3 HINTS /usr/bin REQUIRED)
