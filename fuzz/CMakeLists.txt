@@ -4,3 +4,8 @@ function(hotlens_fuzzer name)
   target_link_libraries(${name}_fuzzer PRIVATE ${ARGN})
   target_link_options(${name}_fuzzer PRIVATE -fsanitize=fuzzer)
 endfunction()
+
+hotlens_fuzzer(elf symbols)
+hotlens_fuzzer(perf_data analysis)
+hotlens_fuzzer(symbol_text symbols)
+hotlens_fuzzer(unwind core)

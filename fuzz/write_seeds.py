@@ -1,0 +1,66 @@
+#!/usr/bin/env python3
+"""Writes the first inputs of the fuzzers into FOLDER/NAME. Usage: write_seeds.py FOLDER"""
+
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+PROGRAMS = Path(__file__).resolve().parents[1] / "tests/cases/native/programs"
+
+
+def build(*command: str) -> bytes:
+    """Runs a command that writes the file OUTPUT."""
+    with tempfile.TemporaryDirectory() as scratch:
+        output = Path(scratch) / "output"
+        words = [str(output) if word == "OUTPUT" else word for word in command]
+        subprocess.run(words, cwd=PROGRAMS, check=True, capture_output=True)
+        return output.read_bytes()
+
+
+def perf_data_seeds() -> Iterator[bytes]:
+    record = ["perf", "record", "--no-buildid-cache", "--no-bpf-event"]
+    event = ["-e", "page-faults/period=40/u"]
+    group = ["-e", "{page-faults/period=40/,task-clock}:Su"]
+
+    for options in (event, [*event, "-z", "-g"], [*event, "--call-graph", "dwarf,64"], group):
+        yield build(*record, *options, "-o", "OUTPUT", "sh", "-c", "true & wait")
+
+    pipe = [*record, *event, "-g", "-o", "-", "true"]
+    yield subprocess.run(pipe, check=True, capture_output=True).stdout
+
+
+def elf_seeds() -> Iterator[bytes]:
+    small = ["-O2", "-shared", "-fPIC", "-nostdlib", "-Wl,-z,noseparate-code", "-o", "OUTPUT"]
+
+    yield build("gcc", *small, "signal.c", "aliases.c", "-Wl,--allow-multiple-definition")
+    yield build("gcc", *small, "-g1", "-gz", "-fno-asynchronous-unwind-tables", "chain.c")
+    yield build("aarch64-linux-gnu-gcc", *small, "../../../commands/programs/dump_aarch64.c")
+
+
+def symbol_text_seeds() -> Iterator[bytes]:
+    yield b"1000 10 JS:*main\n0x1008 0x20 other name\n"
+    yield b"1000 T _text\n1100 t start\n1200 T _etext\n1010 t probe\t[a]\n"
+    yield b"_ZNSt6vectorINSt7__cxx1112basic_stringIcSt11char_traitsIcESaIcEEESaIS5_EEixEm.cold"
+    yield b"_RNvNtCs1234_7mycrate6engine3hot"
+
+
+SEEDS: dict[str, Callable[[], Iterator[bytes]]] = {
+    "elf": elf_seeds,
+    "perf_data": perf_data_seeds,
+    "symbol_text": symbol_text_seeds,
+}
+
+
+def main() -> None:
+    for name, seeds in SEEDS.items():
+        folder = Path(sys.argv[1]) / name
+        folder.mkdir(parents=True, exist_ok=True)
+
+        for number, seed in enumerate(seeds()):
+            (folder / f"seed-{number}").write_bytes(seed)
+
+
+if __name__ == "__main__":
+    main()
