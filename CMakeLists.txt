@@ -16,7 +16,7 @@ hotlens_layer(support src/support PUBLIC core fmt::fmt tsl::robin_map Threads::T
 hotlens_layer(model src/model PUBLIC support)
 hotlens_layer(symbols src/symbols PUBLIC model
   PRIVATE libdw libdeflate liblzma libzstd ${CMAKE_DL_LIBS})
-hotlens_layer(sources src/sources PUBLIC symbols PRIVATE libzstd)
+hotlens_layer(sources src/sources PUBLIC symbols PRIVATE libzstd zlib)
 hotlens_layer(analysis src/analysis PUBLIC sources)
 hotlens_layer(exchange src/exchange PUBLIC analysis)
 hotlens_layer(cli src/cli PUBLIC exchange PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)

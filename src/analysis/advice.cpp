@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "analysis/jvm_advice.h"
+
 namespace hotlens {
 namespace {
 
@@ -55,6 +57,9 @@ UnnamedSamples explain(const Module& module) {
     case CodeKind::file:
     case CodeKind::vdso:
       return explain_file(module);
+    case CodeKind::java:
+    case CodeKind::named:
+      return explain_recorded_code(module.code());
     default:
       return {.cause = "the symbols of the recorded kernel are not at hand",
               .fix =
@@ -66,7 +71,11 @@ UnnamedSamples explain(const Module& module) {
 
 }  // namespace
 
-std::string fix_for(StackEnd reason, const Code& code) {
+std::string fix_for(StackEnd reason, const Code& code, const Metadata& metadata) {
+  if (code.recorded_names && reason != StackEnd::complete) {
+    return fix_for_jvm_stacks(reason, code, metadata.jvm_recorder);
+  }
+
   switch (reason) {
     case StackEnd::stack_copy_too_small:
       return "Copy more of the stack: perf record --call-graph dwarf,65528";
@@ -102,11 +111,17 @@ std::string fix_for(StackEnd reason, const Code& code) {
     case StackEnd::deoptimization:
     case StackEnd::continuation:
     case StackEnd::memory_fault:
-      return "A few are normal: the sample caught the JVM while it was rebuilding the stack.";
     case StackEnd::complete:
       break;
   }
   return "";
+}
+
+std::string_view fix_for_lost_samples(const Metadata& metadata) {
+  if (metadata.jvm_recorder != JvmRecorder::none) {
+    return fix_for_lost_jvm_samples(metadata.jvm_recorder);
+  }
+  return "Give the kernel a larger buffer (perf record -m 64M), or lower the rate (-F 499).";
 }
 
 Attempts all_attempts(const Module& module) {
@@ -144,6 +159,9 @@ std::vector<ModuleRemark> remarks_on(const Module& module) {
   }
   if (binary != nullptr && module.code().kind == CodeKind::file && module.dwarf() == nullptr) {
     remarks.push_back({.text = "no debug information, so no inlined frames or lines"});
+  }
+  if (binary == nullptr && module.code().kind == CodeKind::file && module.code().recorded_names) {
+    remarks.push_back({.text = "the build that ran was not found, so no inlined frames or lines"});
   }
   return remarks;
 }

@@ -6,7 +6,7 @@
 namespace hotlens {
 
 // `code` is the module where most of these stacks broke.
-std::string fix_for(StackEnd reason, const Code& code);
+std::string fix_for(StackEnd reason, const Code& code, const Metadata& metadata);
 
 // Every path that was tried for a module, with what became of it.
 Attempts all_attempts(const Module& module);
@@ -15,8 +15,7 @@ Attempts all_attempts(const Module& module);
 UnnamedSamples explain_unnamed(const Module& module);
 std::vector<ModuleRemark> remarks_on(const Module& module);
 
-constexpr std::string_view fix_for_lost_samples =
-    "Give the kernel a larger buffer (perf record -m 64M), or lower the rate (-F 499).";
+std::string_view fix_for_lost_samples(const Metadata& metadata);
 
 constexpr std::string_view fix_for_throttling =
     "Lower the rate (-F 499), or raise the limit: sudo sysctl "

@@ -30,7 +30,7 @@ std::string name_across_cores(std::string_view name) {
 std::string list_events(const Profile& profile) {
   std::string list;
   for (const Event& event : profile.events) {
-    list += fmt::format("{}{} ({})", list.empty() ? "" : ", ", event.name,
+    list += fmt::format("{}{} ({})", list.empty() ? "" : ", ", event.full_name(),
                         count_of(event.sample_count, "sample"));
   }
   return list;
@@ -49,7 +49,9 @@ std::vector<EventId> events_where(const Profile& profile, Predicate predicate) {
 }
 
 std::vector<EventId> find_events(const Profile& profile, const std::string& wanted) {
-  auto found = events_where(profile, [&](const Event& event) { return event.name == wanted; });
+  auto found = events_where(profile, [&](const Event& event) {
+    return event.name == wanted || event.full_name() == wanted;
+  });
 
   // `cycles:u` must not find `cycles:k`.
   if (found.empty() && wanted.find('/') == std::string::npos &&
@@ -72,9 +74,19 @@ std::vector<EventId> find_events(const Profile& profile, const std::string& want
   return found;
 }
 
-Measure measure_of(const Profile& profile, EventId id) {
+// The parts of an event are one measure. Two perf events of one name are not: each counts it all.
+void add_to_measures(const Profile& profile, EventId id, std::vector<Measure>& measures) {
   const Event& event = profile.events[id];
-  return {event.name, {id}, event.unit, event.is_measured_by_weight, event.is_precise};
+
+  for (Measure& measure : measures) {
+    const Event& other = profile.events[measure.events.front()];
+    if (other.name == event.name && other.unit == event.unit &&
+        other.identity() != event.identity()) {
+      measure.events.push_back(id);
+      return;
+    }
+  }
+  measures.push_back({event.name, {id}, event.unit, event.is_measured_by_weight, event.is_precise});
 }
 
 }  // namespace
@@ -116,7 +128,7 @@ std::vector<Measure> choose_measures(const Profile& profile, std::span<const std
   std::vector<Measure> measures;
   measures.reserve(ids.size());
   for (const EventId id : ids) {
-    measures.push_back(measure_of(profile, id));
+    add_to_measures(profile, id, measures);
   }
   return measures;
 }
@@ -133,7 +145,7 @@ Measure choose_one_measure(const Profile& profile, std::span<const std::string> 
   for (const Measure& other : std::span(candidates).subspan(1)) {
     if (other.name != candidates.front().name && name_across_cores(other.name) == shared_name) {
       measure.name = shared_name;
-      measure.events.push_back(other.events.front());
+      measure.events.insert(measure.events.end(), other.events.begin(), other.events.end());
     } else if (!wanted.empty()) {
       throw Error::usage("this command takes one event, but --event matches both {} and {}",
                          candidates.front().name, other.name);

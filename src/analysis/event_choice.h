@@ -10,7 +10,8 @@
 
 namespace hotlens {
 
-// One column of results: an event, or the same event on each kind of core of a hybrid CPU.
+// One column of results: an event with its parts, or the same event on each kind of core of a
+// hybrid CPU.
 struct Measure {
   std::string name;
   std::vector<EventId> events;

@@ -189,9 +189,17 @@ Selection::Selection(const LoadedProfile& loaded, std::vector<Measure> measures,
 
     if (measure != no_measure && test.passes(sample)) {
       samples_.push_back(sample);
-      measures_[measure].total += {1, columns.weight[sample]};
+      measures_[measure].total += {columns.count(sample), columns.weight[sample]};
     }
   }
+}
+
+uint64_t Selection::sample_count() const {
+  uint64_t count = 0;
+  for (const Measure& measure : measures_) {
+    count += measure.total.samples;
+  }
+  return count;
 }
 
 }  // namespace hotlens

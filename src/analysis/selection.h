@@ -19,7 +19,7 @@ class Selection {
   const Resolution& resolution() const { return loaded_.resolution; }
   const std::vector<Measure>& measures() const { return measures_; }
 
-  size_t sample_count() const { return samples_.size(); }
+  uint64_t sample_count() const;
 
   // Calls visit(sample index, measure index, cost) for each sample that passes, in time order.
   template <typename Visit>
@@ -27,7 +27,8 @@ class Selection {
     const SampleColumns& columns = profile().samples;
 
     for (const uint32_t sample : samples_) {
-      visit(sample, measure_of_event_[columns.event[sample]], Cost{1, columns.weight[sample]});
+      visit(sample, measure_of_event_[columns.event[sample]],
+            Cost{columns.count(sample), columns.weight[sample]});
     }
   }
 

@@ -37,9 +37,10 @@ Tally tally_samples(const Selection& selection) {
   const Profile& profile = selection.profile();
   const StackTree& stacks = profile.stacks;
 
-  std::vector<uint32_t> samples_by_stack(stacks.size());
-  selection.for_each_sample(
-      [&](size_t sample, size_t, Cost) { ++samples_by_stack[profile.samples.stack[sample]]; });
+  std::vector<uint64_t> samples_by_stack(stacks.size());
+  selection.for_each_sample([&](size_t sample, size_t, Cost cost) {
+    samples_by_stack[profile.samples.stack[sample]] += cost.samples;
+  });
 
   Tally tally = {
       {}, std::vector<uint64_t>(profile.codes.size()), std::vector<uint64_t>(profile.codes.size())};
@@ -83,7 +84,8 @@ std::vector<IncompleteStacks> list_incomplete(const Tally& tally, const LoadedPr
 
   for (IncompleteStacks& entry : list) {
     sort_largest_first(entry.breaks);
-    entry.fix = fix_for(entry.reason, loaded.profile.codes[entry.breaks.front().code]);
+    entry.fix = fix_for(entry.reason, loaded.profile.codes[entry.breaks.front().code],
+                        loaded.profile.metadata);
   }
   sort_largest_first(list);
   return list;

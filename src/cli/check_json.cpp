@@ -104,7 +104,9 @@ void print_check_json(const LoadedProfile& loaded, const Trust& trust, Output& o
     return {{"name", event.name},
             {"source", event.source},
             {"unit", unit_name(event.unit)},
-            {"samples", event.sample_count}};
+            {"part", event.part},
+            {"samples", event.record_count != 0 ? event.record_count : event.sample_count},
+            {"represented_samples", event.sample_count}};
   });
 
   add_findings(profile, trust, result);
@@ -112,6 +114,9 @@ void print_check_json(const LoadedProfile& loaded, const Trust& trust, Output& o
   result["throttles"] = profile.diagnostics.throttles;
   result["oddities"] = profile.diagnostics.oddities;
   result["warnings"] = profile.diagnostics.warnings;
+  result["recording_notes"] = profile.diagnostics.notes;
+  result["counters"] = profile.diagnostics.counters;
+  result["safepoint_biased"] = profile.diagnostics.is_safepoint_biased;
 
   result["recording"] = {
       {"command", metadata.command},           {"recorder", metadata.recorder},

@@ -29,6 +29,7 @@ class CheckPrinter {
       print_names();
     }
     print_losses();
+    print_counters();
     print_remarks();
     if (is_verbose_) {
       print_modules();
@@ -70,7 +71,7 @@ class CheckPrinter {
          Style::heading);
 
     for (const Event& event : profile_.events) {
-      line(2, fmt::format("{}: {}", event.name, count_of(event.sample_count, "sample")));
+      line(2, fmt::format("{}: {}", event.full_name(), count_of(event.sample_count, "sample")));
     }
     if (!metadata.hostname.empty()) {
       line(2,
@@ -80,6 +81,9 @@ class CheckPrinter {
     }
     if (!metadata.command.empty()) {
       line(2, "by " + metadata.command, Style::faint);
+    }
+    if (metadata.jvm_recorder != JvmRecorder::none && !metadata.recorder.empty()) {
+      line(2, "with " + metadata.recorder, Style::faint);
     }
   }
 
@@ -126,7 +130,7 @@ class CheckPrinter {
     verdict("Lost:", trust_.lost_share, trust_.lost == 0 ? "nothing" : lost);
 
     if (trust_.lost != 0) {
-      line(2, fmt::format("Fix: {}", fix_for_lost_samples));
+      line(2, fmt::format("Fix: {}", fix_for_lost_samples(profile_.metadata)));
     }
     if (const uint64_t throttles = profile_.diagnostics.throttles) {
       line(2, fmt::format("The kernel paused sampling {}, so busy periods are under-counted.",
@@ -135,9 +139,22 @@ class CheckPrinter {
     }
   }
 
+  void print_counters() {
+    if (profile_.diagnostics.counters.empty()) {
+      return;
+    }
+
+    output_.write("\n");
+    line(0, "The JVM agent's counters:", Style::heading);
+    for (const auto& [name, count] : profile_.diagnostics.counters) {
+      line(2, fmt::format("{}: {}", name, format_count(count)));
+    }
+  }
+
   void print_remarks() {
     const Diagnostics& diagnostics = profile_.diagnostics;
-    if (trust_.remarks.empty() && diagnostics.oddities.empty() && diagnostics.warnings.empty()) {
+    if (trust_.remarks.empty() && diagnostics.oddities.empty() && diagnostics.warnings.empty() &&
+        diagnostics.notes.empty()) {
       return;
     }
 
@@ -145,6 +162,9 @@ class CheckPrinter {
     line(0, "Notes:", Style::heading);
     for (const std::string& warning : diagnostics.warnings) {
       line(2, warning);
+    }
+    for (const std::string& note : diagnostics.notes) {
+      line(2, note);
     }
     for (const auto& [description, count] : diagnostics.oddities) {
       line(2, fmt::format("{}: {}", description, format_count(count)));

@@ -227,7 +227,10 @@ void print_heading(const Selection& selection, Output& output) {
                last != first ? fmt::format(", {} long", format_duration(last - first)) : "");
 
   for (const Measure& measure : selection.measures()) {
-    const uint64_t recorded = profile.events[measure.events.front()].sample_count;
+    uint64_t recorded = 0;
+    for (const EventId event : measure.events) {
+      recorded += profile.events[event].sample_count;
+    }
     const std::string of_all = recorded != measure.total.samples
                                    ? fmt::format(" (filtered from {})", format_count(recorded))
                                    : "";

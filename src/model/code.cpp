@@ -13,6 +13,8 @@ std::string_view Code::name() const {
     case CodeKind::kernel:
     case CodeKind::kernel_blob:
       return "[kernel]";
+    case CodeKind::java:
+      return "[java]";
     default:
       return file_name_of(path);
   }

@@ -1,11 +1,13 @@
 // The pieces of code that samples land in, and places inside them.
 #pragma once
 
+#include <memory>
 #include <string>
 #include <string_view>
 
 #include "core/addresses.h"
 #include "core/build_id.h"
+#include "model/recorded_names.h"
 #include "support/hash_map.h"
 
 namespace hotlens {
@@ -22,7 +24,13 @@ enum class CodeKind : uint8_t {
   kernel,         // The runtime address.
   kernel_module,  // The distance from its start.
   kernel_blob,    // A BPF program or a trampoline, named by `path`. The distance from its start.
+  java,           // Java methods. A chain of its recorded names.
+  named,          // Other code of which the recording has only names. The same.
 };
+
+constexpr bool has_addresses(CodeKind kind) {
+  return kind != CodeKind::java && kind != CodeKind::named;
+}
 
 // What a recording says about a piece of code, by which the build that ran is found again.
 struct Code {
@@ -42,6 +50,8 @@ struct Code {
   // For the kernel: the runtime address of one symbol, which tells how far it was relocated.
   std::string anchor_symbol;
   RuntimeAddress anchor_address;
+
+  std::shared_ptr<const RecordedNames> recorded_names;  // Null if there are none.
 
   // What tables show: the file's name, or a word in brackets.
   std::string_view name() const;

@@ -5,7 +5,37 @@
 
 namespace hotlens {
 
+void put_in_time_order(std::vector<Sample>& samples) {
+  if (!std::ranges::is_sorted(samples, {}, &Sample::time_ns)) {
+    std::ranges::stable_sort(samples, {}, &Sample::time_ns);
+  }
+}
+
+void SampleColumns::put_in_time_order() {
+  if (std::ranges::is_sorted(time_ns)) {
+    return;
+  }
+
+  std::vector<Sample> rows;
+  rows.reserve(size());
+  for (size_t row = 0; row < size(); ++row) {
+    rows.push_back(
+        {time_ns[row], weight[row], stack[row], thread[row], cpu[row], event[row], count(row)});
+  }
+
+  *this = {};
+  hotlens::put_in_time_order(rows);
+  for (const Sample& sample : rows) {
+    push_back(sample);
+  }
+}
+
 void SampleColumns::push_back(const Sample& sample) {
+  if (sample.count != 1) {
+    counts.resize(size(), 1);
+    counts.push_back(sample.count);
+  }
+
   time_ns.push_back(sample.time_ns);
   weight.push_back(sample.weight);
   stack.push_back(sample.stack);

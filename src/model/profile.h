@@ -4,6 +4,7 @@
 #include <map>
 #include <span>
 #include <string>
+#include <tuple>
 #include <vector>
 
 #include "core/unwind/stack_end.h"
@@ -31,6 +32,14 @@ struct Event {
   bool is_read_with_another = false;  // A member of a group, sampled when its leader fires.
   bool is_precise = false;            // Samples land on the very instruction that caused the event.
   uint64_t sample_count = 0;
+  uint64_t record_count = 0;  // For a format in which one record may stand for many samples.
+
+  // Events of one name that differ in source or part are added up. The parts of `wall` are
+  // `running` and `sleeping`.
+  std::string part;
+
+  std::string full_name() const { return part.empty() ? name : name + ":" + part; }
+  auto identity() const { return std::tie(name, part, source, unit); }
 };
 
 // One program run by one pid: an exec starts another.
@@ -52,7 +61,10 @@ struct Sample {
   ThreadId thread = 0;
   int32_t cpu = -1;  // Negative if not recorded.
   EventId event = 0;
+  uint32_t count = 1;  // Equal samples that it stands for. The weight is that of them all.
 };
+
+void put_in_time_order(std::vector<Sample>& samples);
 
 // In time order, as far as the recording allows.
 struct SampleColumns {
@@ -62,9 +74,13 @@ struct SampleColumns {
   std::vector<ThreadId> thread;
   std::vector<int32_t> cpu;
   std::vector<EventId> event;
+  std::vector<uint32_t> counts;  // Ends after the last that is not one.
 
   size_t size() const { return stack.size(); }
+  uint32_t count(size_t sample) const { return sample < counts.size() ? counts[sample] : 1; }
+
   void push_back(const Sample& sample);
+  void put_in_time_order();
 };
 
 // The keys are locations. There is one root for each way a walk can end, so a stack always carries
@@ -82,6 +98,9 @@ struct RecordedBuildId {
   BuildId build_id;
 };
 
+// What recorded the JVMs of a profile.
+enum class JvmRecorder : uint8_t { none, agent, jdk, other };
+
 // Fields are empty where the recording does not say.
 struct Metadata {
   std::string file_name;
@@ -92,6 +111,7 @@ struct Metadata {
   std::string cpu;
   std::string recorder;
   std::vector<RecordedBuildId> build_ids;
+  JvmRecorder jvm_recorder = JvmRecorder::none;
 };
 
 // What went missing, and what was odd about the input.
@@ -101,6 +121,9 @@ struct Diagnostics {
   uint64_t throttles = 0;
   std::map<std::string, uint64_t> oddities;  // By description.
   std::vector<std::string> warnings;         // Every command prints these.
+  std::vector<std::string> notes;            // Only `check` prints these.
+  std::map<std::string, uint64_t> counters;  // The JVM agent's own.
+  bool is_safepoint_biased = false;
 };
 
 struct Profile {
@@ -117,7 +140,7 @@ struct Profile {
 
   void add_sample(const Sample& sample) {
     samples.push_back(sample);
-    ++events[sample.event].sample_count;
+    events[sample.event].sample_count += sample.count;
   }
 
   // A reader's last step. Sorts the locations, which makes their numbers independent of the order

@@ -1,6 +1,10 @@
 #include "sources/input.h"
 
+#include <unistd.h>
+
 #include <vector>
+
+#include "sources/gzip.h"
 
 namespace hotlens {
 namespace {
@@ -9,10 +13,27 @@ constexpr size_t head_size = 16;
 
 }  // namespace
 
-Input::Input(const std::string& path) : file_(File::open(path)), status_(file_.status()) {
+Input::Input(const std::string& path)
+    : file_(File::open(path)), name_(file_.name()), status_(file_.status()) {
   if (!status_.is_directory) {
     head_ = file_.read_up_to(head_size);
   }
+  if (head_.starts_with(gzip_magic)) {
+    unpack();
+  }
+}
+
+void Input::unpack() {
+  File unpacked = File::temporary();
+  has_cut_gzip_ = !gunzip(head_, file_, unpacked);
+  file_ = std::move(unpacked);
+
+  // The times stay: they tell when the recording was made.
+  status_.is_regular = true;
+  status_.size = file_.status().size;
+
+  lseek(file_.descriptor(), 0, SEEK_SET);
+  head_ = file_.read_up_to(head_size);
 }
 
 MappedFile Input::map() const {

@@ -9,10 +9,10 @@ namespace hotlens {
 
 class Input {
  public:
-  // `-` is standard input.
+  // `-` is standard input. If it is gzipped, everything here is about the unpacked content.
   explicit Input(const std::string& path);
 
-  const std::string& name() const { return file_.name(); }
+  const std::string& name() const { return name_; }
   const FileStatus& status() const { return status_; }
 
   // The first bytes, by which formats are told apart. A stream goes on after them.
@@ -22,10 +22,16 @@ class Input {
   // All of the content. A stream is first copied to a temporary file.
   MappedFile map() const;
 
+  bool has_cut_gzip() const { return has_cut_gzip_; }
+
  private:
+  void unpack();
+
   File file_;
+  std::string name_;
   FileStatus status_;
   std::string head_;
+  bool has_cut_gzip_ = false;
 };
 
 }  // namespace hotlens

@@ -1,6 +1,7 @@
 #include "sources/load.h"
 
 #include "sources/input.h"
+#include "sources/jfr/reader.h"
 #include "sources/perf_data/reader.h"
 #include "support/error.h"
 
@@ -11,9 +12,12 @@ LoadedProfile read(const Input& input, const LoadContext& context) {
   if (perf_data::recognises(input)) {
     return perf_data::read(input, context);
   }
+  if (jfr::recognises(input)) {
+    return jfr::read(input, context);
+  }
 
   if (input.head().empty()) {
-    throw Error("{}: the file is empty", input.name());
+    throw Error("{}: the file is {}", input.name(), input.has_cut_gzip() ? "cut short" : "empty");
   }
   throw Error("{}: at offset 0: not a recording that hotlens reads", input.name());
 }
@@ -25,6 +29,9 @@ LoadedProfile load_profile(const std::string& path, const LoadContext& context) 
 
   LoadedProfile loaded = read(input, context);
   loaded.profile.metadata.file_name = input.name();
+  if (input.has_cut_gzip()) {
+    loaded.profile.diagnostics.warnings.push_back(input.name() + ": its gzip data is cut short");
+  }
   return loaded;
 }
 

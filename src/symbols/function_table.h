@@ -21,6 +21,7 @@ class FunctionTable {
 
   FunctionId of_symbol(const Symbol& symbol);
   FunctionId of_inlined(std::string_view name);
+  FunctionId of_recorded(std::string_view name) { return of_name(name, false); }
   FunctionId of_unnamed(uint64_t start);
 
  private:

@@ -5,6 +5,7 @@
 
 #include "symbols/dwarf/source_scopes.h"
 #include "symbols/function_table.h"
+#include "symbols/recorded_frames.h"
 #include "symbols/short_name.h"
 
 namespace hotlens {
@@ -18,6 +19,7 @@ struct Place {
   const Symbol* symbol = nullptr;
   uint64_t unnamed_start = 0;     // What names the place if it has no symbol.
   std::optional<uint32_t> chain;  // Its index in the slice's scopes.
+  std::string_view recorded_name;
 };
 
 // A run of one module's locations, and what was found for them.
@@ -64,6 +66,9 @@ Place find_place(const Module& module, ElfAddress address) {
 }
 
 void look_up(Slice& slice, const Module& module, Detail detail) {
+  if (!has_addresses(module.code().kind)) {
+    return;
+  }
   std::vector<std::pair<ElfAddress, uint32_t>> by_address;
 
   for (const Location& location : slice.locations) {
@@ -73,6 +78,7 @@ void look_up(Slice& slice, const Module& module, Detail detail) {
     }
     slice.places.push_back(address ? find_place(module, *address)
                                    : Place{nullptr, location.lookup().value});
+    slice.places.back().recorded_name = recorded_name_at(module.code(), location.lookup());
   }
 
   if (detail == Detail::symbols || module.dwarf() == nullptr) {
@@ -89,10 +95,25 @@ void look_up(Slice& slice, const Module& module, Detail detail) {
   slice.scopes = read_source_scopes(*module.dwarf(), addresses, detail == Detail::lines);
 }
 
+FunctionId function_at(const Place& place, FunctionTable& functions) {
+  if (place.symbol != nullptr) {
+    return functions.of_symbol(*place.symbol);
+  }
+  return place.recorded_name.empty() ? functions.of_unnamed(place.unnamed_start)
+                                     : functions.of_recorded(place.recorded_name);
+}
+
 // Joins the slices, which come in order, into one Resolution.
 class Merger {
  public:
   void add_module(std::span<const Slice> slices, const Code& code) {
+    if (!has_addresses(code.kind)) {
+      add_recorded_frames(
+          {slices.front().locations.begin(), slices.back().locations.end()}, *code.recorded_names,
+          [this](std::string_view path) { return intern_file(path); }, resolution_);
+      return;
+    }
+
     FunctionTable functions(slices.front().code, code, resolution_.functions);
 
     for (const Slice& slice : slices) {
@@ -122,8 +143,7 @@ class Merger {
 
     for (const Place& place : slice.places) {
       // A chain's first frame has name zero, and stands for the symbol.
-      function_ids[0] = place.symbol != nullptr ? functions.of_symbol(*place.symbol)
-                                                : functions.of_unnamed(place.unnamed_start);
+      function_ids[0] = function_at(place, functions);
 
       for (const SourceFrame& frame : place.chain ? scopes.chains[*place.chain] : bare_chain) {
         FunctionId& function = function_ids[frame.name];
@@ -179,7 +199,7 @@ void add_short_names(std::vector<Function>& functions, WorkerPool& pool) {
     const size_t end = std::min(functions.size(), (task + 1) * names_per_task);
 
     for (size_t index = task * names_per_task; index < end; ++index) {
-      if (functions[index].is_named()) {
+      if (functions[index].name.empty()) {
         functions[index].name = short_name(functions[index].linker_name);
       }
     }

@@ -1,0 +1,56 @@
+#include "sources/gzip.h"
+
+#define ZLIB_CONST
+#include <zlib.h>
+
+#include <memory>
+#include <vector>
+
+#include "support/error.h"
+
+namespace hotlens {
+namespace {
+
+constexpr size_t buffer_size = 256 << 10;
+constexpr int gzip_window = 16 + MAX_WBITS;
+
+}  // namespace
+
+// libdeflate is faster, but wants all of the input at once and gives nothing of a cut file.
+bool gunzip(std::string_view head, const File& packed, const File& unpacked) {
+  z_stream stream = {.next_in = as_bytes(head).data(), .avail_in = static_cast<uInt>(head.size())};
+  if (inflateInit2(&stream, gzip_window) != Z_OK) {
+    throw std::bad_alloc();
+  }
+  const std::unique_ptr<z_stream, decltype(&inflateEnd)> cleanup(&stream, inflateEnd);
+
+  std::vector<uint8_t> input(buffer_size);
+  std::vector<uint8_t> output(buffer_size);
+
+  for (bool is_between_members = false;;) {
+    if (stream.avail_in == 0) {
+      stream.next_in = input.data();
+      stream.avail_in = packed.read_some(input);
+    }
+
+    stream.next_out = output.data();
+    stream.avail_out = output.size();
+    const int status = inflate(&stream, Z_NO_FLUSH);
+    unpacked.write_all({output.data(), stream.next_out});
+
+    if (status == Z_BUF_ERROR) {
+      return is_between_members;
+    }
+    if (status != Z_OK && status != Z_STREAM_END) {
+      throw Error("{}: damaged gzip data: {}", packed.name(),
+                  stream.msg != nullptr ? stream.msg : zError(status));
+    }
+
+    is_between_members = status == Z_STREAM_END;
+    if (is_between_members) {
+      inflateReset(&stream);
+    }
+  }
+}
+
+}  // namespace hotlens

@@ -1,0 +1,171 @@
+#include "sources/jfr/chunk_pipeline.h"
+
+#include <algorithm>
+#include <deque>
+
+namespace hotlens::jfr {
+namespace {
+
+// Each batch decodes its methods again, which pays only for a good number of stacks.
+constexpr size_t stacks_per_batch = 32 << 10;
+
+// Tasks whose results are taken in order. Few run ahead, which bounds the memory.
+template <typename Result>
+class OrderedTasks {
+ public:
+  OrderedTasks(WorkerPool& pool, size_t count, std::function<Result(size_t index)> compute)
+      : pool_(pool), count_(count), compute_(std::move(compute)) {}
+  OrderedTasks(const OrderedTasks&) = delete;
+
+  // The tasks refer to what the caller is about to destroy.
+  ~OrderedTasks() {
+    for (Task& task : tasks_) {
+      pool_.wait(task.done);
+    }
+  }
+
+  // Passes on the task's exception.
+  Result take_next() {
+    for (; submitted_ < count_ && tasks_.size() <= pool_.size(); ++submitted_) {
+      const auto work = std::make_shared<std::packaged_task<Result(size_t)>>(compute_);
+      tasks_.push_back({work->get_future(),
+                        pool_.submit([work, index = submitted_](unsigned) { (*work)(index); })});
+    }
+
+    Task task = std::move(tasks_.front());
+    tasks_.pop_front();
+    pool_.wait(task.done);
+    return task.result.get();
+  }
+
+ private:
+  struct Task {
+    std::future<Result> result;
+    std::future<void> done;
+  };
+
+  WorkerPool& pool_;
+  size_t count_;
+  std::function<Result(size_t)> compute_;
+  size_t submitted_ = 0;
+  std::deque<Task> tasks_;
+};
+
+struct OpenChunk {
+  Chunk chunk;
+  ChunkFacts facts;
+  ChunkSamples content;
+  StackBatch first_batch;
+
+  size_t batch_count() const {
+    return std::max<size_t>(
+        1, (content.stack_positions.size() - 1 + stacks_per_batch) / stacks_per_batch);
+  }
+
+  StackBatch read_batch(size_t index) const {
+    const auto rest = std::span(content.stack_positions).subspan(index * stacks_per_batch);
+    return read_stacks(chunk, facts.producer, rest.first(std::min(rest.size(), stacks_per_batch)));
+  }
+};
+
+OpenChunk open_chunk(const ChunkPlace& place, bool keeps_ticks) {
+  OpenChunk open = {Chunk(place)};
+  open.facts = read_facts(open.chunk);
+  open.content = read_samples(open.chunk, open.facts, keeps_ticks);
+  open.first_batch = open.read_batch(0);
+  return open;
+}
+
+constexpr StackId cut_off = UINT32_MAX;
+
+// By the chunk's index of each stack.
+std::vector<StackId> merge_stacks(const OpenChunk& open, WorkerPool& pool, StackMerger& merger) {
+  std::vector<StackId> ids;
+
+  const auto merge = [&](const StackBatch& batch) {
+    size_t index = ids.size();
+    merger.add(batch, ids);
+
+    for (const StackBatch::Stack& stack : batch.stacks) {
+      ids[index] = open.chunk.is_cut() && stack.has_missing_parts ? cut_off : ids[index];
+      ++index;
+    }
+  };
+
+  OrderedTasks<StackBatch> batches(pool, open.batch_count() - 1,
+                                   [&](size_t index) { return open.read_batch(index + 1); });
+  merge(open.first_batch);
+  for (size_t index = 1; index < open.batch_count(); ++index) {
+    merge(batches.take_next());
+  }
+  return ids;
+}
+
+uint64_t count_samples(const std::vector<Sample>& samples) {
+  uint64_t count = 0;
+  for (const Sample& sample : samples) {
+    count += sample.count;
+  }
+  return count;
+}
+
+void drop_cut_samples(ChunkSamples& content, const ChunkSource& source, Findings& findings) {
+  const uint64_t before = count_samples(content.samples);
+  std::erase_if(content.samples, [](const Sample& sample) { return sample.stack == cut_off; });
+  const uint64_t kept = count_samples(content.samples);
+
+  if (kept == 0) {
+    throw Damage("it ends before the stacks of its samples");
+  }
+  findings.note_cut(source, kept, before - kept);
+
+  // Which rows were one record is no longer known.
+  if (kept != before) {
+    for (Series& series : content.series) {
+      series.event.record_count = 0;
+    }
+    for (const Sample& sample : content.samples) {
+      ++content.series[sample.event].event.record_count;
+    }
+  }
+}
+
+}  // namespace
+
+std::vector<MergedChunk> read_chunks(std::span<const ChunkSource> sources, bool keeps_ticks,
+                                     const LoadContext& context, StackMerger& stacks,
+                                     Findings& findings) {
+  uint64_t total_size = 0;
+  for (const ChunkSource& source : sources) {
+    total_size += source.place.bytes.size();
+  }
+  context.progress.begin_phase("Reading JFR chunks", total_size);
+
+  OrderedTasks<OpenChunk> tasks(context.pool, sources.size(), [&](size_t index) {
+    return open_chunk(sources[index].place, keeps_ticks);
+  });
+  std::vector<MergedChunk> merged;
+
+  for (const ChunkSource& source : sources) {
+    try {
+      OpenChunk open = tasks.take_next();
+      const std::vector<StackId> ids = merge_stacks(open, context.pool, stacks);
+      for (Sample& sample : open.content.samples) {
+        sample.stack = ids[sample.stack];
+      }
+      if (source.place.is_cut) {
+        drop_cut_samples(open.content, source, findings);
+      }
+
+      findings.note_facts(open.facts, !open.content.samples.empty());
+      open.content.stack_positions = {};
+      merged.push_back({source.place.clock, open.facts.pid, std::move(open.content)});
+    } catch (const Damage& damage) {
+      findings.note_unreadable(source, damage.what());
+    }
+    context.progress.advance(source.place.bytes.size());
+  }
+  return merged;
+}
+
+}  // namespace hotlens::jfr

@@ -1,0 +1,204 @@
+#include "sources/jfr/chunk_samples.h"
+
+#include <algorithm>
+
+namespace hotlens::jfr {
+namespace {
+
+// One record may stand for minutes of a sleeping thread. It is split just enough for time filters.
+constexpr uint64_t time_steps_per_chunk = 256;
+
+// How to read one sample type in this chunk.
+struct Decoder {
+  const SampleType* type;
+  Record record;
+  Slot time;
+  Slot thread;
+  Slot stack;
+  Slot size;
+  Slot scale;
+  Slot count;
+  Slot span;
+  Slot detail;
+  HashMap<uint64_t, EventId> series_by_detail;
+};
+
+Decoder make_decoder(const SampleType& sample_type, const Type& type) {
+  const auto either = [&](std::string_view name, std::string_view other) {
+    return type.slot(name) != 0 ? type.slot(name) : type.slot(other);
+  };
+  const std::string_view detail = sample_type.split == Split::by_state ? "state" : "parkedClass";
+
+  return {.type = &sample_type,
+          .record = Record(type),
+          .time = type.slot("startTime"),
+          .thread = either("sampledThread", "eventThread"),
+          .stack = type.slot("stackTrace"),
+          .size = type.slot(sample_type.size_field),
+          .scale = type.slot(sample_type.scale_field),
+          .count = type.slot(sample_type.count_field),
+          .span = either("timeSpan", "duration"),
+          .detail = sample_type.split != Split::none ? type.slot(detail) : 0};
+}
+
+bool declares_default_state(const Chunk& chunk) {
+  const Type& type = chunk.schema().named("jdk.types.ThreadState");
+
+  return std::ranges::any_of(chunk.pool(type), [&](const auto& entry) {
+    return chunk.text(*chunk.constant(type, entry.first), "name") == "STATE_DEFAULT";
+  });
+}
+
+ChunkThread describe_thread(const Chunk& chunk, const std::optional<Record>& thread) {
+  if (!thread) {
+    return {.name = "[unknown]"};
+  }
+  if (thread->get("virtual") != 0) {
+    return {.name = "[virtual threads]"};
+  }
+
+  const std::string name = chunk.text(*thread, "javaName");
+  return {static_cast<int32_t>(thread->get("osThreadId")), thread->get("javaThreadId"),
+          name.empty() ? chunk.text(*thread, "osName") : name};
+}
+
+class SampleReader {
+ public:
+  SampleReader(const Chunk& chunk, const ChunkFacts& facts, bool keeps_ticks)
+      : chunk_(chunk),
+        facts_(facts),
+        keeps_ticks_(keeps_ticks),
+        has_default_state_(declares_default_state(chunk)),
+        thread_type_(chunk.schema().named("java.lang.Thread")),
+        stack_pool_(chunk.pool(chunk.schema().named("jdk.types.StackTrace"))) {
+    for (const SampleType& sample_type : sample_types()) {
+      if (const Type& type = chunk.schema().named(sample_type.source); !type.fields.empty()) {
+        decoders_.emplace(type.id, make_decoder(sample_type, type));
+      }
+    }
+  }
+
+  ChunkSamples run() {
+    chunk_.for_each_event([this](uint64_t type_id, Cursor& cursor) {
+      if (auto found = decoders_.find(type_id); found != decoders_.end()) {
+        found.value().record.read(cursor);
+        add_record(found.value());
+      }
+    });
+
+    put_in_time_order(result_.samples);
+    return std::move(result_);
+  }
+
+ private:
+  void add_record(Decoder& decoder) {
+    const Record& record = decoder.record;
+    const EventId series = series_of(decoder);
+    ++result_.series[series].event.record_count;
+
+    const uint64_t ticks = record[decoder.time];
+    const Sample sample = {.time_ns = keeps_ticks_ ? ticks : chunk_.clock().time_ns(ticks),
+                           .weight = std::max(size_of(decoder), result_.series[series].period),
+                           .stack = stack_of(record[decoder.stack]),
+                           .thread = thread_of(record[decoder.thread]),
+                           .event = series};
+
+    const auto count = static_cast<uint32_t>(record[decoder.count]);
+    if (count <= 1) {
+      result_.samples.push_back(sample);
+    } else {
+      add_run(sample, count, chunk_.clock().span_ns(record[decoder.span]));
+    }
+  }
+
+  uint64_t size_of(const Decoder& decoder) const {
+    const Record& record = decoder.record;
+    if (decoder.type->unit != Unit::bytes) {
+      return chunk_.clock().span_ns(record[decoder.size]);
+    }
+
+    // async-profiler once left the size of the TLAB at zero.
+    const double size = record[decoder.size] != 0
+                            ? record.number(decoder.size)
+                            : record.number(record.type().slot("allocationSize"));
+    return to_amount(size * (decoder.scale != 0 ? record.number(decoder.scale) : 1));
+  }
+
+  // The last of the samples was taken `span_ns` after the first.
+  void add_run(const Sample& first, uint64_t count, uint64_t span_ns) {
+    const uint64_t step_ns = chunk_.clock().duration_ns / time_steps_per_chunk + 1;
+    const uint64_t pieces = std::min({count, span_ns / step_ns + 1, time_steps_per_chunk});
+
+    for (uint64_t piece = 0; piece < pieces; ++piece) {
+      const uint64_t start = count * piece / pieces;
+      Sample& sample = result_.samples.emplace_back(first);
+      sample.count = count * (piece + 1) / pieces - start;
+      sample.weight *= sample.count;
+      sample.time_ns += span_ns / (count - 1) * start;
+    }
+  }
+
+  EventId series_of(Decoder& decoder) {
+    const auto [found, is_new] =
+        decoder.series_by_detail.try_emplace(decoder.record[decoder.detail]);
+    if (is_new) {
+      found.value() = find_series(decoder);
+    }
+    return found->second;
+  }
+
+  EventId find_series(const Decoder& decoder) {
+    const Field* field = decoder.record.type().field(decoder.detail);
+    const auto detail =
+        field != nullptr ? chunk_.follow(decoder.record, field->name) : std::nullopt;
+    Series series = describe_series(*decoder.type, detail ? chunk_.text(*detail, "name") : "",
+                                    facts_, has_default_state_);
+
+    const auto known = std::ranges::find_if(result_.series, [&](const Series& other) {
+      return other.event.identity() == series.event.identity();
+    });
+    if (known != result_.series.end()) {
+      return known - result_.series.begin();
+    }
+
+    result_.series.push_back(std::move(series));
+    return result_.series.size() - 1;
+  }
+
+  ThreadId thread_of(uint64_t key) {
+    const auto [found, is_new] = threads_.try_emplace(key, result_.threads.size());
+    if (is_new) {
+      result_.threads.push_back(describe_thread(chunk_, chunk_.constant(thread_type_, key)));
+    }
+    return found->second;
+  }
+
+  StackId stack_of(uint64_t key) {
+    const auto [found, is_new] = stacks_.try_emplace(key, result_.stack_positions.size());
+    if (is_new) {
+      const auto constant = stack_pool_.find(key);
+      result_.stack_positions.push_back(constant != stack_pool_.end() ? constant->second : 0);
+    }
+    return found->second;
+  }
+
+  const Chunk& chunk_;
+  const ChunkFacts& facts_;
+  bool keeps_ticks_;
+  bool has_default_state_;
+  const Type& thread_type_;
+  const Chunk::Pool& stack_pool_;
+
+  HashMap<uint64_t, Decoder> decoders_;
+  HashMap<uint64_t, ThreadId> threads_;
+  HashMap<uint64_t, StackId> stacks_;
+  ChunkSamples result_;
+};
+
+}  // namespace
+
+ChunkSamples read_samples(const Chunk& chunk, const ChunkFacts& facts, bool keeps_ticks) {
+  return SampleReader(chunk, facts, keeps_ticks).run();
+}
+
+}  // namespace hotlens::jfr

@@ -1,0 +1,23 @@
+// Reads JFR recordings: our agent's, the JDK's, async-profiler's and java-profiler's.
+#pragma once
+
+#include "sources/input.h"
+#include "sources/loaded_profile.h"
+
+namespace hotlens::jfr {
+
+bool recognises(const Input& input);
+
+LoadedProfile read(const Input& input, const LoadContext& context);
+
+struct NamedBytes {
+  std::string name;
+  Bytes bytes;
+};
+
+// The profile is left for the caller to finish. If it holds a perf.data recording, the files must
+// be our agent's, whose ticks are perf's times.
+void add_recordings(std::span<const NamedBytes> files, const LoadContext& context,
+                    LoadedProfile& loaded);
+
+}  // namespace hotlens::jfr

@@ -1,0 +1,208 @@
+#include "sources/jfr/stack_batch.h"
+
+#include <algorithm>
+
+namespace hotlens::jfr {
+namespace {
+
+// A frame as the chunk has it.
+struct FrameKey {
+  uint64_t method = 0;
+  uint32_t line = 0;
+  uint32_t type = 0;
+
+  size_t hash() const { return mix_bits(mix_bits(method) + pair_key(type, line)); }
+  friend bool operator==(const FrameKey& left, const FrameKey& right) = default;
+};
+
+// What the loop over all frames needs to know of one.
+struct KnownFrame {
+  uint32_t index = 0;
+  PrefixTree::Node own_chain = 0;
+  bool is_java = false;
+  bool is_inlined = false;
+  bool is_missing = false;
+};
+
+Tier tier_of(std::string_view frame_type) {
+  if (frame_type == "Interpreted") {
+    return Tier::interpreted;
+  }
+  if (frame_type == "Inlined") {
+    return Tier::inlined;
+  }
+  if (frame_type == "C1 compiled") {
+    return Tier::c1;
+  }
+  return frame_type == "Native" ? Tier::native_method : Tier::compiled;
+}
+
+const Type& frame_type_of(const Type& stack_type) {
+  const Field* field = stack_type.field(stack_type.slot("frames"));
+  if (field == nullptr || !field->is_array || field->encoding != Encoding::structure ||
+      field->type->slot("method") == 0) {
+    throw Damage("its stacks have no frames");
+  }
+  return *field->type;
+}
+
+class StackReader {
+ public:
+  StackReader(const Chunk& chunk, JvmRecorder producer)
+      : chunk_(chunk),
+        producer_(producer),
+        methods_(chunk),
+        stack_(chunk.schema().named("jdk.types.StackTrace")),
+        truncated_slot_(stack_.type().slot("truncated")),
+        frames_slot_(stack_.type().slot("frames")) {
+    batch_.methods.push_back(unknown_method());
+    batch_.frames.emplace_back();
+    unknown_frame_ = {.own_chain = batch_.chains.child(0, 0)};
+  }
+
+  void add_stack(uint64_t position) {
+    frames_.clear();
+    StackBatch::Stack stack = {.end = StackEnd::stack_not_captured};
+
+    if (position != 0) {
+      Cursor cursor = chunk_.cursor_at(position);
+      stack_.read(cursor);
+      read_frames(chunk_.cursor_at(stack_[frames_slot_]));
+    }
+    if (!frames_.empty()) {
+      stack.end = take_end();
+    }
+    if (frames_.empty()) {
+      frames_.push_back(unknown_frame_);
+    }
+
+    stack.size = add_chains();
+    stack.has_missing_parts =
+        position == 0 || std::ranges::any_of(frames_, &KnownFrame::is_missing);
+    batch_.stacks.push_back(stack);
+  }
+
+  StackBatch take() { return std::move(batch_); }
+
+ private:
+  struct FrameLayout {
+    Record record;
+    Slot method;
+    Slot line;
+    Slot type;
+  };
+
+  void read_frames(Cursor cursor) {
+    if (!layout_) {
+      const Type& type = frame_type_of(stack_.type());
+      layout_ = {Record(type), type.slot("method"), type.slot("lineNumber"), type.slot("type")};
+    }
+
+    Record& frame = layout_->record;
+    for (uint64_t left = cursor.read_count(); left > 0; --left) {
+      frame.read(cursor);
+      const FrameKey key = {frame[layout_->method], static_cast<uint32_t>(frame[layout_->line]),
+                            static_cast<uint32_t>(frame[layout_->type])};
+
+      const auto found = known_frames_.find(key);
+      frames_.push_back(found != known_frames_.end() ? found->second : add_frame(key, frame));
+    }
+  }
+
+  KnownFrame add_frame(const FrameKey& key, const Record& frame) {
+    const auto [type, is_new_type] = frame_types_.try_emplace(key.type);
+    if (const auto constant = is_new_type ? chunk_.follow(frame, "type") : std::nullopt) {
+      type.value() = chunk_.text(*constant, "description");
+    }
+
+    const auto [index, is_new] = method_indices_.try_emplace(key.method, batch_.methods.size());
+    if (is_new) {
+      batch_.methods.push_back(methods_.read(key.method, type->second == "Kernel"));
+    }
+
+    const Method& method = batch_.methods[index->second];
+    const bool is_java = method.kind == CodeKind::java;
+    const Tier tier = is_java ? tier_of(type->second) : Tier::none;
+    const uint32_t line = is_java && static_cast<int32_t>(key.line) > 0 ? key.line : 0;
+
+    const uint32_t frame_index = batch_.frames.size();
+    batch_.frames.push_back({index->second, line, tier});
+    return known_frames_[key] = {frame_index, batch_.chains.child(0, frame_index), is_java,
+                                 tier == Tier::inlined, method.is_missing};
+  }
+
+  const Method& method_of(const KnownFrame& frame) const {
+    return batch_.methods[batch_.frames[frame.index].function];
+  }
+
+  // Removes the frame that holds the reason, if there is one.
+  StackEnd take_end() {
+    if (const auto end = method_of(frames_.back()).end) {
+      frames_.pop_back();
+      return *end;
+    }
+    if (stack_[truncated_slot_] != 0) {
+      return StackEnd::depth_limit;
+    }
+    return producer_ != JvmRecorder::other || looks_rooted() ? StackEnd::complete
+                                                             : StackEnd::chain_ended;
+  }
+
+  // The other profilers do not mark a walk of native frames that stopped early.
+  bool looks_rooted() const {
+    constexpr size_t deepest_entry = 4;
+    const auto outermost = std::span(frames_).last(std::min(frames_.size(), deepest_entry));
+
+    return std::any_of(frames_.rbegin(), frames_.rend(), std::mem_fn(&KnownFrame::is_java)) ||
+           std::ranges::any_of(outermost, [this](const KnownFrame& frame) {
+             return starts_threads(method_of(frame));
+           });
+  }
+
+  // Returns their number.
+  uint32_t add_chains() {
+    std::vector<PrefixTree::Node>& chains = batch_.stack_chains;
+    const size_t start = chains.size();
+    bool is_in_java = false;
+
+    for (auto frame = frames_.rbegin(); frame != frames_.rend(); ++frame) {
+      if (frame->is_inlined && is_in_java) {
+        chains.back() = batch_.chains.child(chains.back(), frame->index);
+      } else {
+        chains.push_back(frame->own_chain);
+      }
+      is_in_java = frame->is_java;
+    }
+    return chains.size() - start;
+  }
+
+  const Chunk& chunk_;
+  JvmRecorder producer_;
+  MethodReader methods_;
+
+  Record stack_;
+  Slot truncated_slot_;
+  Slot frames_slot_;
+  std::optional<FrameLayout> layout_;  // A chunk without stacks need not declare them.
+
+  HashMap<FrameKey, KnownFrame> known_frames_;
+  HashMap<uint64_t, uint32_t> method_indices_;
+  HashMap<uint32_t, std::string> frame_types_;
+  KnownFrame unknown_frame_;
+
+  std::vector<KnownFrame> frames_;  // Of the current stack, from the leaf.
+  StackBatch batch_;
+};
+
+}  // namespace
+
+StackBatch read_stacks(const Chunk& chunk, JvmRecorder producer,
+                       std::span<const uint64_t> positions) {
+  StackReader reader(chunk, producer);
+  for (const uint64_t position : positions) {
+    reader.add_stack(position);
+  }
+  return reader.take();
+}
+
+}  // namespace hotlens::jfr

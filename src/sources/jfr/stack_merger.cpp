@@ -1,0 +1,141 @@
+#include "sources/jfr/stack_merger.h"
+
+#include "sources/jfr/java_names.h"
+#include "support/text.h"
+
+namespace hotlens::jfr {
+namespace {
+
+BuildId parse_build_id(std::string_view hex) {
+  std::vector<uint8_t> bytes;
+  for (; hex.size() >= 2; hex.remove_prefix(2)) {
+    bytes.push_back(parse_integer<uint8_t>(hex.substr(0, 2), 16).value_or(0));
+  }
+  return BuildId(bytes);
+}
+
+}  // namespace
+
+StackMerger::StackMerger(LoadedProfile& loaded)
+    : loaded_(loaded), interner_(loaded.profile.stacks) {
+  const Profile& profile = loaded.profile;
+
+  for (CodeId id = 0; id < profile.codes.size(); ++id) {
+    const Code& code = profile.codes[id];
+    if (!code.build_id.empty()) {
+      codes_.emplace(CodeKey(code.kind, code.path, code.build_id.hex(), 0), id);
+    }
+  }
+  for (LocationId id = 0; id < profile.locations.size(); ++id) {
+    locations_.emplace(profile.locations[id], id);
+  }
+}
+
+CodeId StackMerger::code_of(const Method& method) {
+  const uint64_t inode = method.build_id.empty() ? method.inode : 0;
+  const auto key = std::tie(method.kind, method.path, method.build_id, inode);
+  if (const auto found = codes_.find(key); found != codes_.end()) {
+    return found->second;
+  }
+
+  std::vector<Code>& codes = loaded_.profile.codes;
+  codes.push_back({.kind = method.kind,
+                   .path = method.path,
+                   .build_id = parse_build_id(method.build_id),
+                   .inode = inode});
+  return codes_[key] = codes.size() - 1;
+}
+
+StackMerger::Placed StackMerger::place(const Method& method) {
+  const CodeId code = code_of(method);
+  CodeNames& known = names_[code];
+  const RecordedFunction& function = method.function;
+
+  const auto [found, is_new] = known.functions.try_emplace(
+      function.full_name.empty() ? function.name : function.full_name, known.functions.size());
+  if (is_new) {
+    known.names->functions.push_back(function);
+  }
+  return {code, &known, found->second};
+}
+
+LocationId StackMerger::intern(const Location& location) {
+  std::vector<Location>& locations = loaded_.profile.locations;
+
+  const auto [found, is_new] = locations_.try_emplace(location, locations.size());
+  if (is_new) {
+    locations.push_back(location);
+  }
+  return found->second;
+}
+
+std::vector<LocationId> StackMerger::locate_chains(const StackBatch& batch) {
+  std::vector<Placed> placed;
+  placed.reserve(batch.methods.size());
+  for (const Method& method : batch.methods) {
+    placed.push_back(place(method));
+  }
+
+  std::vector<PrefixTree::Node> merged_chains(batch.chains.size());
+  std::vector<LocationId> locations(batch.chains.size());
+
+  for (PrefixTree::Node chain = 1; chain < batch.chains.size(); ++chain) {
+    RecordedFrame frame = batch.frames[batch.chains.key(chain)];
+    const Method& method = batch.methods[frame.function];
+    const auto [code, known, function] = placed[frame.function];
+    RecordedNames& names = *known->names;
+
+    if (has_addresses(method.kind)) {
+      const Location location = {method.offset, code, method.role};
+      names.function_at.try_emplace(location.lookup().value, function);
+      locations[chain] = intern(location);
+      continue;
+    }
+
+    frame.function = function;
+    const auto [found, is_new] = known->frames.try_emplace(frame, names.frames.size());
+    if (is_new) {
+      names.frames.push_back(frame);
+    }
+    merged_chains[chain] =
+        names.chains.child(merged_chains[batch.chains.parent(chain)], found->second);
+    locations[chain] = intern({{merged_chains[chain]}, code});
+  }
+  return locations;
+}
+
+void StackMerger::add(const StackBatch& batch, std::vector<StackId>& ids) {
+  const std::vector<LocationId> location_of_chain = locate_chains(batch);
+  std::vector<LocationId> locations;
+  auto chain = batch.stack_chains.begin();
+
+  for (const StackBatch::Stack& stack : batch.stacks) {
+    locations.resize(stack.size);
+    for (LocationId& location : locations) {
+      location = location_of_chain[*chain++];
+    }
+    ids.push_back(interner_.intern(stack.end, locations, locations[locations.size() / 4]));
+  }
+}
+
+void StackMerger::finish(SearchContext context) {
+  const auto shared_context = std::make_shared<const SearchContext>(std::move(context));
+  loaded_.modules.resize(loaded_.profile.codes.size());
+
+  for (auto& [id, known] : names_) {
+    Code& code = loaded_.profile.codes[id];
+    if (code.kind == CodeKind::java) {
+      add_file_extensions(known.names->functions);
+    }
+    known.names->chains.freeze();
+    code.recorded_names = std::move(known.names);
+
+    // A perf.data recording knows more about the origin of the code that it shares.
+    std::shared_ptr<const Module>& module = loaded_.modules[id];
+    module = module ? std::make_shared<const Module>(
+                          code, std::make_shared<const SearchContext>(module->context()))
+                    : std::make_shared<const Module>(code, shared_context);
+  }
+}
+
+}  // namespace hotlens::jfr

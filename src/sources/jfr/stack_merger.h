@@ -1,0 +1,51 @@
+// Adds the stacks of all chunks to a profile, with their code and locations.
+#pragma once
+
+#include <map>
+
+#include "model/stack_interner.h"
+#include "sources/jfr/stack_batch.h"
+#include "sources/loaded_profile.h"
+
+namespace hotlens::jfr {
+
+class StackMerger {
+ public:
+  // The profile may already hold a perf.data recording, whose code is then shared.
+  explicit StackMerger(LoadedProfile& loaded);
+
+  // Appends the id of each stack of the batch.
+  void add(const StackBatch& batch, std::vector<StackId>& ids);
+
+  // Makes the modules.
+  void finish(SearchContext context);
+
+ private:
+  struct CodeNames {
+    std::shared_ptr<RecordedNames> names = std::make_shared<RecordedNames>();
+    HashMap<std::string, uint32_t> functions;
+    HashMap<RecordedFrame, uint32_t> frames;
+  };
+
+  // A method of a batch, in the profile.
+  struct Placed {
+    CodeId code = 0;
+    CodeNames* names = nullptr;
+    uint32_t function = 0;
+  };
+
+  CodeId code_of(const Method& method);
+  Placed place(const Method& method);
+  LocationId intern(const Location& location);
+  std::vector<LocationId> locate_chains(const StackBatch& batch);
+
+  LoadedProfile& loaded_;
+  StackInterner interner_;
+
+  using CodeKey = std::tuple<CodeKind, std::string, std::string, uint64_t>;
+  std::map<CodeKey, CodeId, std::less<>> codes_;
+  std::map<CodeId, CodeNames> names_;
+  HashMap<Location, LocationId> locations_;
+};
+
+}  // namespace hotlens::jfr

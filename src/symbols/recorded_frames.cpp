@@ -1,0 +1,50 @@
+#include "symbols/recorded_frames.h"
+
+#include <algorithm>
+#include <optional>
+
+namespace hotlens {
+
+void add_recorded_frames(std::span<const Location> locations, const RecordedNames& names,
+                         const InternFile& intern_file, Resolution& resolution) {
+  std::vector<std::optional<Frame>> known(names.functions.size());
+
+  const auto frame_of = [&](const RecordedFrame& recorded) {
+    std::optional<Frame>& frame = known[recorded.function];
+    if (!frame) {
+      const RecordedFunction& function = names.functions[recorded.function];
+      frame = {static_cast<FunctionId>(resolution.functions.size()), intern_file(function.file)};
+      resolution.functions.push_back({.name = function.name,
+                                      .linker_name = function.full_name,
+                                      .code = locations.front().code,
+                                      .is_only_inlined = true});
+    }
+
+    resolution.functions[frame->function].is_only_inlined &= recorded.tier == Tier::inlined;
+    return Frame{frame->function, frame->file, recorded.line};
+  };
+
+  for (const Location& location : locations) {
+    const auto start = std::ssize(resolution.frames);
+    for (PrefixTree::Node node = location.offset.value; !names.chains.is_root(node);
+         node = names.chains.parent(node)) {
+      resolution.frames.push_back(frame_of(names.frames[names.chains.key(node)]));
+    }
+
+    std::reverse(resolution.frames.begin() + start, resolution.frames.end());
+    resolution.end_location();
+  }
+}
+
+std::string_view recorded_name_at(const Code& code, FileOffset offset) {
+  if (!code.recorded_names) {
+    return {};
+  }
+
+  const RecordedNames& names = *code.recorded_names;
+  const auto found = names.function_at.find(offset.value);
+  return found != names.function_at.end() ? names.functions[found->second].full_name
+                                          : std::string_view();
+}
+
+}  // namespace hotlens
