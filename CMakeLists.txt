@@ -24,6 +24,8 @@ hotlens_layer(cli src/cli PUBLIC exchange PRIVATE CLI11::CLI11 nlohmann_json::nl
 add_executable(hotlens src/main.cpp)
 target_link_libraries(hotlens PRIVATE cli)
 
+add_subdirectory(agent)
+
 if(HOTLENS_TESTS)
   enable_testing()
   add_subdirectory(tests)

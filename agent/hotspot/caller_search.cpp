@@ -1,0 +1,169 @@
+#include "agent/hotspot/caller_search.h"
+
+namespace hotlens::agent {
+namespace {
+
+// Unrolled intrinsics, such as SHA-512, have thousands of instructions between two branches.
+constexpr unsigned longest_path_in_stub = 16384;
+constexpr unsigned longest_path = 1024;
+
+// Compiled code moves the stack pointer only briefly: around a call to a barrier, or in a few
+// intrinsics. When it has been steady for this long, the frame has its stated size.
+constexpr unsigned branches_until_steady = 4;
+constexpr unsigned instructions_until_steady = 128;
+
+Word sp_of(const Machine& machine) {
+  return machine.get(host_roles.stack_pointer);
+}
+
+Word fp_of(const Machine& machine) {
+  return machine.get(host_roles.frame_pointer);
+}
+
+FramePosition position(Word pc, Word sp, const Machine& machine) {
+  return {pc.value_or(0) & host_roles.address_mask, sp.value_or(0), fp_of(machine).value_or(0)};
+}
+
+// Where the code that is jumped to will return.
+FramePosition after_tail_call(const Machine& machine) {
+  return is_x86 ? position(machine.read(sp_of(machine)), plus(sp_of(machine), 8), machine)
+                : position(machine.get(host_roles.return_address), sp_of(machine), machine);
+}
+
+bool follows_call_instruction(uint64_t pc) {
+  if (!is_x86) {
+    const auto bits = peek<uint32_t>(pc - 4);
+    return (bits & 0xfc000000) == 0x94000000 || (bits & 0xfffffc1f) == 0xd63f0000;
+  }
+
+  // Indirect calls have the opcode 0xff, extension 2, and up to five more bytes.
+  const auto is_indirect = [pc](unsigned size) {
+    return (peek<uint16_t>(pc - size) & 0x38ff) == 0x10ff;
+  };
+  return peek<uint8_t>(pc - 5) == 0xe8 ||
+         std::ranges::any_of(std::array{2, 3, 4, 6, 7}, is_indirect);
+}
+
+}  // namespace
+
+bool CallerSearch::is_plausible_in_blob(const CodeBlob& blob, const FramePosition& caller) const {
+  if (!blob.is_nmethod()) {
+    return true;
+  }
+
+  const Nmethod nmethod(layout_, blob.address());
+  if (!nmethod.has_call_before(caller.pc) && !nmethod.is_deopt_handler(caller.pc)) {
+    return follows_call_instruction(caller.pc);
+  }
+  return caller.sp % 16 == 0 &&
+         code_.contains(caller_by_size(stack_, caller.sp, blob.frame_bytes()).pc);
+}
+
+bool CallerSearch::is_plausible(const FramePosition& caller) const {
+  if (code_.is_in_interpreter(caller.pc)) {
+    return true;
+  }
+  if (const auto blob = code_.find(caller.pc)) {
+    return stack_.read(caller.sp) && is_plausible_in_blob(*blob, caller);
+  }
+  return stack_.read(caller.sp) && native_.knows({caller.pc}) &&
+         follows_call_instruction(caller.pc);
+}
+
+std::optional<FramePosition> CallerSearch::after_exit(Arrival arrival, const Lookahead& lookahead,
+                                                      bool may_pass_sp) const {
+  const Machine& machine = lookahead.machine();
+  const auto checked = [this](const FramePosition& caller) {
+    return is_plausible(caller) ? std::optional(caller) : std::nullopt;
+  };
+
+  if (arrival != Arrival::jumped_out) {
+    return arrival == Arrival::returned
+               ? checked(position(lookahead.target(), sp_of(machine), machine))
+               : std::nullopt;
+  }
+
+  // On the way into the interpreter, the stack has grown by the arguments.
+  const FramePosition tail_call = after_tail_call(machine);
+  for (const unsigned number : caller_sp_registers) {
+    const FramePosition caller = position(tail_call.pc, machine.get(number), machine);
+    if (may_pass_sp && !code_.is_in_interpreter(caller.pc) && is_plausible(caller)) {
+      return caller;
+    }
+  }
+  if (is_plausible(tail_call)) {
+    return tail_call;
+  }
+
+  // On the way to an exception handler, the return address has been popped.
+  const Word sp = sp_of(machine);
+  const auto thrown = checked(position(machine.get(throwing_pc_register), sp, machine));
+  return thrown ? thrown : checked(position(machine.read(plus(sp, -8)), sp, machine));
+}
+
+// Every other interpreted frame on the stack is in a call, so the frame pointer cannot be stale.
+bool CallerSearch::has_running_frame(const Machine& machine) const {
+  const Word fp = fp_of(machine);
+  const Word sp = sp_of(machine);
+
+  return fp && sp && *fp >= *sp + interpreter_slot::fixed_bytes &&
+         machine.read(*fp + interpreter_slot::sp_at_call) == uint64_t{0} &&
+         code_.contains(caller_of_interpreted(machine, *fp).pc);
+}
+
+std::optional<CallerSearch::InInterpreter> CallerSearch::from_interpreter() const {
+  Lookahead lookahead(host_architecture, code_.interpreter(), registers_, stack_);
+  const Machine& machine = lookahead.machine();
+  const Arrival arrival = lookahead.run(longest_path, [&] { return has_running_frame(machine); });
+
+  if (arrival == Arrival::goal) {
+    InterpreterState state = InterpreterState::read(machine, *fp_of(machine));
+    state.bytecode_pointers[0] = machine.get(bytecode_pointer_register).value_or(0);
+    return InInterpreter{state, caller_of_interpreted(machine, *fp_of(machine))};
+  }
+
+  // The interpreter returns by a jump.
+  const FramePosition jumped_to = position(lookahead.target(), sp_of(machine), machine);
+  const bool returns = arrival == Arrival::jumped_out && is_plausible(jumped_to);
+
+  const auto caller = returns ? jumped_to : after_exit(arrival, lookahead, false);
+  return caller ? std::optional(InInterpreter{std::nullopt, *caller}) : std::nullopt;
+}
+
+std::optional<FramePosition> CallerSearch::from_nmethod(const Nmethod& nmethod) const {
+  const CodeBlob blob = nmethod.blob();
+  Lookahead lookahead(host_architecture, blob.code(), registers_, stack_);
+  const Machine& machine = lookahead.machine();
+
+  const Arrival arrival = lookahead.run(longest_path, [&] {
+    if (lookahead.follows_call() && nmethod.has_call_before(lookahead.pc())) {
+      return true;
+    }
+    return (lookahead.steady_branches() >= branches_until_steady ||
+            lookahead.steady_instructions() >= instructions_until_steady) &&
+           !blob.is_in_prologue(lookahead.pc());
+  });
+
+  // A jump through a table stays in the method.
+  const bool is_switch = arrival == Arrival::jumped_out && !lookahead.target() &&
+                         !blob.is_in_prologue(lookahead.pc()) && blob.frame_bytes() != 0;
+
+  if (arrival == Arrival::returned) {
+    return after_exit(arrival, lookahead, false);
+  }
+  if (arrival == Arrival::jumped_out && !is_switch && is_plausible(after_tail_call(machine))) {
+    return after_tail_call(machine);
+  }
+
+  const FramePosition caller =
+      caller_by_size(machine, sp_of(machine).value_or(0), blob.frame_bytes());
+  return is_plausible(caller) ? std::optional(caller) : std::nullopt;
+}
+
+std::optional<FramePosition> CallerSearch::from_stub(const CodeBlob& blob) const {
+  Lookahead lookahead(host_architecture, blob.code(), registers_, stack_);
+  const Arrival arrival = lookahead.run(longest_path_in_stub, [] { return false; });
+  return after_exit(arrival, lookahead, blob.is_adapter());
+}
+
+}  // namespace hotlens::agent

@@ -1,0 +1,68 @@
+// Turns the state of one frame of generated code into an entry of the storage.
+#pragma once
+
+#include "agent/hotspot/frame_layout.h"
+#include "agent/hotspot/methods.h"
+#include "agent/hotspot/nmethod.h"
+
+namespace hotlens::agent {
+
+// What an interpreted frame says about its place in the program.
+struct InterpreterState {
+  uint64_t method = 0;
+
+  // Candidates, the most recent first.
+  std::array<uint64_t, 1 + interpreter_slot::bytecode_pointer.size()> bytecode_pointers = {};
+
+  template <typename Memory>
+  static InterpreterState read(const Memory& memory, uint64_t fp) {
+    InterpreterState state = {.method = memory.read(fp + interpreter_slot::method).value_or(0)};
+    for (size_t index = 0; index < interpreter_slot::bytecode_pointer.size(); ++index) {
+      state.bytecode_pointers[index + 1] =
+          memory.read(fp + interpreter_slot::bytecode_pointer[index]).value_or(0);
+    }
+    return state;
+  }
+};
+
+// What is known about one address in an nmethod.
+struct CompiledSite {
+  uint64_t nmethod = 0;
+  uint32_t compile_id = 0;
+  uint32_t frame_bytes = 0;
+  EntryId frame = 0;
+  bool follows_call = false;  // The debug data has a call that returns here.
+  bool is_deopt_handler = false;
+  bool is_yield = false;  // The code moves a virtual thread's frames to the heap.
+};
+
+// All of it is safe in a signal handler, inside a fault guard. Empty means that there is no such
+// frame.
+class JavaFrames {
+ public:
+  JavaFrames(const Layout& layout, const CodeCache& code, const std::atomic<uint32_t>& collections)
+      : layout_(layout), code_(code), methods_(layout, collections) {}
+
+  std::optional<EntryId> interpreted(const InterpreterState& state, const Trace& trace);
+  std::optional<EntryId> interpreted(uint64_t method, int32_t bytecode_index, const Trace& trace);
+
+  // For a frame that awaits deoptimization, the site that it was going to return to.
+  std::optional<CompiledSite> compiled(CodeAddress address, uint64_t sp, const StackMemory& stack,
+                                       const Trace& trace);
+
+  // The method alone, for a prologue or an epilogue, which belongs to none of the inlined ones.
+  EntryId outermost(const Nmethod& nmethod, int32_t bytecode_index, const Trace& trace);
+
+  static EntryId stub(std::string_view name, CodeAddress address, const Trace& trace);
+
+ private:
+  std::optional<CompiledSite> find_site(CodeAddress address, const Trace& trace);
+  std::optional<EntryId> with_inlined(const Nmethod& nmethod, uint64_t pc, const Trace& trace);
+
+  const Layout& layout_;
+  const CodeCache& code_;
+  Methods methods_;
+  LossyCache<CompiledSite, 14> sites_;
+};
+
+}  // namespace hotlens::agent

@@ -1,0 +1,36 @@
+// Walks a stack of native, interpreted and compiled frames, in any order, from any instruction.
+#pragma once
+
+#include "agent/hotspot/continuations.h"
+#include "agent/hotspot/threads.h"
+#include "agent/native/native_walker.h"
+
+namespace hotlens::agent {
+
+// Its caches hold ids, so it serves one Storage only.
+class Walker {
+ public:
+  // `collections` must rise with every pause of the garbage collector.
+  Walker(const Layout& layout, const Modules& modules, const std::atomic<uint32_t>& collections)
+      : layout_(layout),
+        code_(layout),
+        frames_(layout, code_, collections),
+        continuations_(layout, code_, frames_),
+        native_(modules) {}
+
+  Walker(const Walker&) = delete;
+
+  // Safe in a signal handler, inside a fault guard.
+  StackEnd walk(const Registers& registers, const VmThread& thread, Trace& trace);
+
+ private:
+  class Walk;
+
+  const Layout& layout_;
+  CodeCache code_;
+  JavaFrames frames_;
+  Continuations continuations_;
+  NativeWalker native_;
+};
+
+}  // namespace hotlens::agent

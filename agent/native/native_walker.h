@@ -1,0 +1,38 @@
+// Feeds core's unwinder with the modules of this process.
+#pragma once
+
+#include "agent/native/modules.h"
+#include "agent/storage/lossy_cache.h"
+#include "agent/storage/trace.h"
+#include "core/unwind/unwind_rule.h"
+
+namespace hotlens::agent {
+
+class NativeWalker {
+ public:
+  explicit NativeWalker(const Modules& modules) : modules_(modules) {}
+
+  bool knows(RuntimeAddress code) const { return modules_.find(code) != nullptr; }
+
+  // Adds frames until the walk ends or leaves the modules, and leaves `registers` at that frame.
+  // Safe in a signal handler, inside a fault guard.
+  StackEnd walk(Registers& registers, const StackMemory& stack, Trace& trace);
+
+ private:
+  class Code;
+
+  // What is known about one address. Its rule is compiled on first use, which allocates nothing.
+  struct Site {
+    const Module* module;
+    uint64_t load_bias;
+    UnwindRule rule;
+    EntryId frame;
+  };
+
+  std::optional<Site> find_site(CodeAddress address, const Trace& trace);
+
+  const Modules& modules_;
+  LossyCache<Site, 13> sites_;
+};
+
+}  // namespace hotlens::agent

@@ -1,0 +1,278 @@
+#include "agent/options.h"
+
+#include <algorithm>
+#include <charconv>
+#include <map>
+#include <vector>
+
+#include "agent/storage/trace.h"
+#include "agent/system/kernel.h"
+
+namespace hotlens::agent {
+namespace {
+
+constexpr uint64_t default_wall_interval_ns = 50 * millisecond_ns;
+
+struct Word {
+  std::string key;
+  std::string value;
+
+  Error bad(const std::string& expectation) const {
+    return {"bad option '" + key + "=" + value + "': " + expectation};
+  }
+};
+
+std::string timestamp() {
+  const time_t now = time(nullptr);
+  tm local = {};
+  std::array<char, 32> text = {};
+  strftime(text.data(), text.size(), "%Y%m%d-%H%M%S", localtime_r(&now, &local));
+  return text.data();
+}
+
+std::string expand(char letter) {
+  switch (letter) {
+    case 'p':
+      return std::to_string(getpid());
+    case 't':
+      return timestamp();
+    case '%':
+    case ',':
+      return {letter};
+    default:
+      return {'%', letter};
+  }
+}
+
+std::vector<Word> split(std::string_view text) {
+  std::vector<std::string> pieces(1);
+  for (size_t index = 0; index < text.size(); ++index) {
+    if (text[index] == '%' && index + 1 < text.size()) {
+      pieces.back() += expand(text[++index]);
+    } else if (text[index] == ',') {
+      pieces.emplace_back();
+    } else {
+      pieces.back() += text[index];
+    }
+  }
+
+  std::vector<Word> words;
+  for (const std::string& piece : pieces) {
+    const size_t equals = std::min(piece.find('='), piece.size());
+    if (!piece.empty()) {
+      words.push_back({piece.substr(0, equals), piece.substr(std::min(equals + 1, piece.size()))});
+    }
+  }
+  return words;
+}
+
+using Units = std::initializer_list<std::pair<std::string_view, uint64_t>>;
+
+const Units no_units = {{"", 1}};
+const Units size_units = {{"", 1}, {"k", 1 << 10}, {"m", 1 << 20}, {"g", 1 << 30}};
+const Units interval_units = {
+    {"", 1},          {"ns", 1},    {"us", 1000},     {"ms", millisecond_ns},
+    {"s", second_ns}, {"k", 1'000}, {"m", 1'000'000}, {"g", 1'000'000'000}};
+const Units timeout_units = {{"", second_ns},         {"ms", millisecond_ns},
+                             {"s", second_ns},        {"m", 60 * second_ns},
+                             {"h", 3600 * second_ns}, {"d", 86400 * second_ns}};
+
+// Zero if the text is not a number with one of the units.
+uint64_t parse_amount(std::string text, Units units) {
+  std::ranges::transform(text, text.begin(), [](unsigned char c) { return std::tolower(c); });
+  uint64_t number = 0;
+  const char* rest = std::from_chars(text.data(), text.data() + text.size(), number).ptr;
+
+  for (const auto& [unit, factor] : units) {
+    if (rest == unit && number <= (UINT64_MAX / 4) / factor) {
+      return number * factor;
+    }
+  }
+  return 0;
+}
+
+// The format of `hotlens export` that stands in for an output of async-profiler.
+std::optional<std::string> export_format(std::string_view output) {
+  static constexpr std::pair<std::string_view, const char*> formats[] = {
+      {"collapsed", "folded"}, {"folded", "folded"}, {"traces", "folded"}, {"flat", "folded"},
+      {"flamegraph", "html"},  {"tree", "html"},     {"html", "html"},     {"svg", "svg"}};
+
+  for (const auto& [name, format] : formats) {
+    if (output == name) {
+      return format;
+    }
+  }
+  return std::nullopt;
+}
+
+Error only_jfr(const std::string& format) {
+  return {
+      "the agent writes only JFR: record with file=out.jfr, then run "
+      "`hotlens export out.jfr --format " +
+      format + "`"};
+}
+
+class Parser {
+ public:
+  Failure take(const Word& word) {
+    static const std::map<std::string, Action, std::less<>> actions = {
+        {"start", Action::start},
+        {"stop", Action::stop},
+        {"dump", Action::dump},
+        {"status", Action::status},
+        {"version", Action::version}};
+
+    const auto action = actions.find(word.key);
+    if (action == actions.end()) {
+      return take_setting(word);
+    }
+    if (options_.action != Action::none) {
+      return Error{"give only one of start, stop, dump, status and version"};
+    }
+
+    options_.action = action->second;
+    return std::nullopt;
+  }
+
+  Result<Options> finish() {
+    if (options_.action == Action::none) {
+      return Error{"say what to do: start, stop, dump, status or version"};
+    }
+
+    if (options_.cpu_event.empty() && !has_wall_) {
+      options_.cpu_event = "cpu";
+    }
+    options_.cpu_interval = interval_;
+
+    if (has_wall_ && options_.wall_interval_ns == 0) {
+      const bool is_alone = options_.cpu_event.empty() && interval_ != 0;
+      options_.wall_interval_ns = is_alone ? interval_ : default_wall_interval_ns;
+    }
+    return options_;
+  }
+
+ private:
+  static Failure set(uint64_t& setting, const Word& word, Units units, Range<uint64_t> range,
+                     const std::string& expectation) {
+    setting = parse_amount(word.value, units);
+    return range.contains(setting) ? Failure() : word.bad(expectation);
+  }
+
+  Failure take_setting(const Word& word) {
+    constexpr Range<uint64_t> positive = {1, UINT64_MAX};
+
+    if (word.key == "interval") {
+      return set(interval_, word, interval_units, positive, "give a time such as 1ms, or a count");
+    }
+    if (word.key == "wall") {
+      has_wall_ = true;
+      return word.value.empty() ? Failure()
+                                : set(options_.wall_interval_ns, word, interval_units, positive,
+                                      "give a time such as 50ms");
+    }
+    if (word.key == "timeout") {
+      return set(options_.timeout_ns, word, timeout_units, positive, "give a time such as 30s");
+    }
+    if (word.key == "jstackdepth") {
+      return set(options_.depth_limit, word, no_units, {1, deepest_stack + 1},
+                 "give a number from 1 to " + std::to_string(deepest_stack));
+    }
+    if (word.key == "memlimit") {
+      return set(options_.memory_limit_bytes, word, size_units, {1 << 20, (uint64_t{16} << 30) + 1},
+                 "give a size from 1m to 16g");
+    }
+    return take_choice(word);
+  }
+
+  Failure take_choice(const Word& word) {
+    if (word.key == "event") {
+      return take_event(word);
+    }
+    if (word.key == "file") {
+      return take_file(word);
+    }
+    if (word.key == "signal") {
+      return take_signal(word);
+    }
+    if (word.key == "walker") {
+      options_.wants_jvmti = word.value == "jvmti";
+      const bool is_known = options_.wants_jvmti || word.value == "vmstructs";
+      return is_known ? Failure() : word.bad("give vmstructs or jvmti");
+    }
+    if (word.key == "jfr" || word.key == "reply") {
+      return std::nullopt;
+    }
+
+    const auto format = export_format(word.key);
+    return format ? only_jfr(*format) : Error{"unknown option '" + word.key + "'"};
+  }
+
+  Failure take_event(const Word& word) {
+    if (word.value == "wall") {
+      has_wall_ = true;
+      return std::nullopt;
+    }
+    if (word.value.empty()) {
+      return word.bad("give cpu, wall or the name of a perf event");
+    }
+    if (!options_.cpu_event.empty()) {
+      return word.bad("only wall can be recorded beside another event");
+    }
+
+    options_.wants_timers = word.value == "ctimer" || word.value == "itimer";
+    options_.cpu_event = options_.wants_timers ? "cpu" : word.value;
+    return std::nullopt;
+  }
+
+  Failure take_file(const Word& word) {
+    const size_t dot = word.value.rfind('.');
+    const auto format =
+        dot != std::string::npos ? export_format(word.value.substr(dot + 1)) : std::nullopt;
+    if (format) {
+      return only_jfr(*format);
+    }
+
+    options_.file = word.value;
+    return word.value.empty() ? word.bad("give a path") : Failure();
+  }
+
+  // The JVM needs the others, and real-time signals pile up in a thread that blocks them.
+  Failure take_signal(const Word& word) {
+    constexpr std::array<uint64_t, 7> usable = {SIGUSR1,   SIGALRM, SIGSTKFLT, SIGURG,
+                                                SIGVTALRM, SIGPROF, SIGPWR};
+    const uint64_t number = parse_amount(word.value, no_units);
+    if (std::ranges::find(usable, number) == usable.end()) {
+      return word.bad("give one of 10, 14, 16, 23, 26, 27 and 30");
+    }
+
+    options_.signal = static_cast<int>(number);
+    return std::nullopt;
+  }
+
+  Options options_;
+  uint64_t interval_ = 0;
+  bool has_wall_ = false;
+};
+
+}  // namespace
+
+Result<Options> parse_options(std::string_view text) {
+  Parser parser;
+  for (const Word& word : split(text)) {
+    if (Failure failure = parser.take(word)) {
+      return *failure;
+    }
+  }
+  return parser.finish();
+}
+
+std::string find_reply_path(std::string_view text) {
+  for (const Word& word : split(text)) {
+    if (word.key == "reply") {
+      return word.value;
+    }
+  }
+  return {};
+}
+
+}  // namespace hotlens::agent

@@ -1,0 +1,34 @@
+// The agent's option words. docs/jvm.md describes them.
+#pragma once
+
+#include <csignal>
+#include <cstdint>
+
+#include "agent/system/result.h"
+
+namespace hotlens::agent {
+
+enum class Action : uint8_t { none, start, stop, dump, status, version };
+
+struct Options {
+  Action action = Action::none;
+
+  std::string cpu_event;      // `cpu`, the name of a perf event, or empty.
+  bool wants_timers = false;  // For `cpu`.
+  uint64_t cpu_interval = 0;  // Nanoseconds or counts. Zero stands for the event's default.
+  uint64_t wall_interval_ns = 0;
+
+  std::string file;
+  uint64_t timeout_ns = 0;
+  uint64_t depth_limit = 2048;
+  uint64_t memory_limit_bytes = 64 << 20;
+  int signal = SIGVTALRM;
+  bool wants_jvmti = false;
+};
+
+Result<Options> parse_options(std::string_view text);
+
+// The value of `reply`, which is wanted even if another option is bad. Empty if there is none.
+std::string find_reply_path(std::string_view text);
+
+}  // namespace hotlens::agent

@@ -1,0 +1,93 @@
+#include "agent/output/code_names.h"
+
+#include <charconv>
+
+#include "core/demangle.h"
+#include "core/elf/elf_symbols.h"
+#include "core/unwind/stack_end.h"
+
+namespace hotlens::agent {
+namespace {
+
+FileOffset offset_of(const ElfView& file, ElfAddress address, AddressRole role) {
+  for (const ElfSegment& segment : file.segments()) {
+    if (segment.is_code() && segment.range.contains(lookup_address(address, role))) {
+      return segment.offset + (address - segment.range.start);
+    }
+  }
+  return {address.value};
+}
+
+std::string hex(uint64_t value) {
+  std::array<char, 16> digits;
+  return {digits.data(), std::to_chars(digits.begin(), digits.end(), value, 16).ptr};
+}
+
+}  // namespace
+
+const SymbolTable& CodeNames::symbols_of(const Module& module) {
+  const auto [entry, is_new] = symbols_.try_emplace(module.index());
+
+  if (is_new) {
+    const ElfView* file = &module.file();
+    entry->second = read_elf_symbols({&file, 1}, module.frames());
+    module.release_pages();
+  }
+  return entry->second;
+}
+
+CodeDescription CodeNames::describe_native(const Frame& frame) {
+  const Module& module = modules_[frame.owner];
+  const ElfAddress address = {frame.address};
+  const std::string_view path = module.path();
+
+  CodeDescription code = {.kind = "native",
+                          .module = &module,
+                          .address = offset_of(module.file(), address, frame.role).value,
+                          .class_name = path.substr(path.rfind('/') + 1)};
+
+  const Symbol* symbol = symbols_of(module).find(lookup_address(address, frame.role));
+  if (symbol == nullptr) {
+    code.name = std::string(code.class_name) + "+0x" + hex(code.address);
+    return code;
+  }
+
+  std::string& name = demangled_[symbol];
+  if (name.empty()) {
+    name = demangle(symbol->name, NameDetail::qualified);
+  }
+  code.name = name;
+  return code;
+}
+
+std::string CodeNames::kernel_name(RuntimeAddress address) {
+  if (!kernel_) {
+    kernel_ = KernelSymbols::read();
+  }
+
+  const std::string_view name = kernel_->find(address.value);
+  return name.empty() ? "[kernel]" : std::string(name);
+}
+
+CodeDescription CodeNames::describe(const Frame& frame, const InternTable& entries) {
+  const RuntimeAddress lookup = lookup_address(RuntimeAddress{frame.address}, frame.role);
+
+  switch (frame.kind) {
+    case FrameKind::native:
+      return describe_native(frame);
+    case FrameKind::kernel:
+      return {.kind = "kernel", .address = frame.address, .name = kernel_name(lookup)};
+    case FrameKind::stub:
+      return {.kind = "stub",
+              .address = frame.address,
+              .name = stubs_.find(as_text(entries[frame.owner]), lookup)};
+    case FrameKind::incomplete: {
+      const std::string reason(hotlens::describe(static_cast<StackEnd>(frame.owner)));
+      return {.kind = "incomplete", .name = "[incomplete: " + reason + "]"};
+    }
+    default:
+      return {.kind = "gap", .name = "[unknown]"};
+  }
+}
+
+}  // namespace hotlens::agent

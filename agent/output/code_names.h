@@ -1,0 +1,41 @@
+// Names the frames that are not Java. Symbol tables are read on first use.
+#pragma once
+
+#include <unordered_map>
+
+#include "agent/hotspot/stub_names.h"
+#include "agent/native/modules.h"
+#include "agent/output/kernel_symbols.h"
+#include "agent/storage/entries.h"
+#include "core/symbol_table.h"
+
+namespace hotlens::agent {
+
+// The fields of hotlens.types.Code, and the names of its method.
+struct CodeDescription {
+  std::string_view kind;
+  const Module* module = nullptr;
+  uint64_t address = 0;
+  std::string_view class_name;
+  std::string name;
+};
+
+class CodeNames {
+ public:
+  CodeNames(const Modules& modules, const StubNames& stubs) : modules_(modules), stubs_(stubs) {}
+
+  CodeDescription describe(const Frame& frame, const InternTable& entries);
+
+ private:
+  CodeDescription describe_native(const Frame& frame);
+  const SymbolTable& symbols_of(const Module& module);
+  std::string kernel_name(RuntimeAddress address);
+
+  const Modules& modules_;
+  const StubNames& stubs_;
+  std::unordered_map<uint32_t, SymbolTable> symbols_;
+  std::unordered_map<const Symbol*, std::string> demangled_;
+  std::optional<KernelSymbols> kernel_;
+};
+
+}  // namespace hotlens::agent

@@ -1,0 +1,229 @@
+#include "agent/output/constant_pools.h"
+
+#include "agent/output/modified_utf8.h"
+#include "agent/storage/sample_log.h"
+
+namespace hotlens::agent {
+namespace {
+
+constexpr uint16_t native_modifier = 0x100;
+
+// The note of a stack that has been written. That of a frame is its number in `encoded_frames_`.
+struct StackNote {
+  StackFlaws flaws;
+  bool is_written;
+};
+
+JfrFrameType type_of(FrameKind kind) {
+  switch (kind) {
+    case FrameKind::interpreted:
+      return JfrFrameType::interpreted;
+    case FrameKind::c1:
+      return JfrFrameType::c1;
+    case FrameKind::optimized:
+      return JfrFrameType::compiled;
+    case FrameKind::kernel:
+      return JfrFrameType::kernel;
+    default:
+      return JfrFrameType::cpp;
+  }
+}
+
+}  // namespace
+
+jfr::Encoder& ConstantPools::Pool::add(uint64_t key) {
+  ++count;
+  entries.put_long(key);
+  return entries;
+}
+
+ConstantPools::ConstantPools(InternTable& entries, CodeNames& names, ThreadDirectory& threads)
+    : entries_(entries), names_(names), directory_(threads) {
+  // In the order of JfrFrameType and of ThreadState.
+  for (const char* type :
+       {"Interpreted", "JIT compiled", "Inlined", "Native", "C++", "Kernel", "C1 compiled"}) {
+    frame_types_.add(frame_types_.count).put_string(type);
+  }
+  for (const char* state : {"STATE_RUNNABLE", "STATE_SLEEPING"}) {
+    thread_states_.add(thread_states_.count + 1).put_string(state);
+  }
+}
+
+uint64_t ConstantPools::use_symbol(std::string_view text) {
+  const auto [entry, is_new] = symbol_keys_.try_emplace(to_utf8(text), symbol_keys_.size() + 1);
+  if (is_new) {
+    symbols_.add(entry->second).put_string(entry->first);
+  }
+  return entry->second;
+}
+
+uint64_t ConstantPools::use_class(std::string_view name) {
+  const uint64_t key = use_symbol(name);
+
+  if (used_classes_.insert(key).second) {
+    jfr::Encoder& out = classes_.add(key);
+    out.put_long(0);  // Loader.
+    out.put_long(key);
+    out.put_long(0);  // Package.
+    out.put_int(0);   // Modifiers.
+  }
+  return key;
+}
+
+uint64_t ConstantPools::use_module(const Module& module) {
+  const uint64_t key = module.index() + 1;
+
+  if (used_modules_.insert(key).second) {
+    jfr::Encoder& out = modules_.add(key);
+    out.put_string(module.path());
+    out.put_string(module.file().build_id().hex());
+  }
+  return key;
+}
+
+void ConstantPools::add_method(EntryId key, const MethodDescription& method) {
+  jfr::Encoder& out = methods_.add(key);
+  out.put_long(use_class(method.class_name));
+  out.put_long(use_symbol(method.name));
+  out.put_long(use_symbol(method.signature));
+  out.put_int(method.modifiers);
+  out.put_byte(0);  // Not hidden.
+}
+
+void ConstantPools::put_stack_frame(EntryId method, int32_t line, int32_t bytecode_index,
+                                    JfrFrameType type) {
+  frame_bytes_.put_long(method);
+  frame_bytes_.put_int(line);
+  frame_bytes_.put_int(bytecode_index);
+  frame_bytes_.put_byte(static_cast<uint8_t>(type));
+}
+
+void ConstantPools::encode_java(const Frame& frame, std::span<const Scope> scopes,
+                                EncodedFrame& encoded) {
+  for (const Scope& scope : scopes) {
+    const auto method = MethodDescription::decode(entries_[scope.method]);
+    if (std::exchange(entries_.note(scope.method), 1) == 0) {
+      add_method(scope.method, method);
+    }
+
+    const bool is_outermost = &scope == &scopes.back();
+    put_stack_frame(scope.method, method.line_at(scope.bytecode_index), scope.bytecode_index,
+                    is_outermost ? type_of(frame.kind) : JfrFrameType::inlined);
+    encoded.flaws.has_unloaded |= method.name == unloaded_method_name;
+  }
+  encoded.count = scopes.size();
+}
+
+void ConstantPools::encode_other(EntryId id, const Frame& frame, EncodedFrame& encoded) {
+  const CodeDescription code = names_.describe(frame, entries_);
+  add_method(id, {code.class_name, code.name, "()V", native_modifier});
+
+  jfr::Encoder& out = code_.add(id);
+  out.put_string(code.kind);
+  out.put_long(code.module != nullptr ? use_module(*code.module) : 0);
+  out.put_long(code.address);
+  out.put_byte(frame.role == AddressRole::return_address ? 1 : 0);
+
+  put_stack_frame(id, 0, 0, type_of(frame.kind));
+  encoded.count = 1;
+  encoded.flaws.has_gap = frame.kind == FrameKind::gap;
+  if (frame.kind == FrameKind::incomplete) {
+    encoded.flaws.end = static_cast<StackEnd>(frame.owner);
+  }
+}
+
+const ConstantPools::EncodedFrame& ConstantPools::use_frame(EntryId id) {
+  uint32_t& number = entries_.note(id);
+  if (number != 0) {
+    return encoded_frames_[number - 1];
+  }
+
+  const auto frame = load<Frame>(entries_[id].data());
+  EncodedFrame encoded = {.offset = static_cast<uint32_t>(frame_bytes_.size())};
+  if (frame.is_java()) {
+    encode_java(frame, array_in<Scope>(entries_[id].subspan(sizeof frame)), encoded);
+  } else {
+    encode_other(id, frame, encoded);
+  }
+
+  encoded.size = frame_bytes_.size() - encoded.offset;
+  number = encoded_frames_.size() + 1;
+  return encoded_frames_.emplace_back(encoded);
+}
+
+StackFlaws ConstantPools::use_stack(EntryId stack) {
+  uint32_t& note = entries_.note(stack);
+  if (note != 0) {
+    return std::bit_cast<StackNote>(note).flaws;
+  }
+
+  const std::span<const EntryId> frames = array_in<EntryId>(entries_[stack]);
+  StackFlaws flaws;
+  uint64_t count = 0;
+
+  for (const EntryId id : frames) {
+    const EncodedFrame& frame = use_frame(id);
+    count += frame.count;
+    flaws = {frame.flaws.end, flaws.has_gap || frame.flaws.has_gap,
+             flaws.has_unloaded || frame.flaws.has_unloaded};
+  }
+
+  jfr::Encoder& out = stacks_.add(stack);
+  out.put_byte(flaws.end != StackEnd::complete ? 1 : 0);
+  out.put_long(count);
+  for (const EntryId id : frames) {
+    const EncodedFrame& frame = use_frame(id);
+    out.put_bytes(frame_bytes_.bytes().substr(frame.offset, frame.size));
+  }
+
+  note = std::bit_cast<uint32_t>(StackNote{flaws, true});
+  return flaws;
+}
+
+void ConstantPools::add_thread(uint32_t serial) {
+  const ThreadIdentity thread = directory_.describe(serial);
+  const std::string java_name = thread.java ? to_utf8(thread.java->name) : "";
+
+  jfr::Encoder& out = threads_.add(serial);
+  out.put_string(thread.name.empty() ? java_name : thread.name);
+  out.put_long(thread.id);
+
+  if (thread.java) {
+    out.put_string(java_name);
+  } else {
+    out.put_null_string();
+  }
+  out.put_long(thread.java ? thread.java->id : 0);
+  out.put_long(0);  // Group.
+}
+
+void ConstantPools::use_thread(uint32_t serial) {
+  if (used_threads_.insert(serial).second) {
+    add_thread(serial);
+  }
+}
+
+void ConstantPools::update_renamed_threads() {
+  for (const uint32_t serial : directory_.take_renamed()) {
+    if (used_threads_.contains(serial)) {
+      add_thread(serial);
+    }
+  }
+}
+
+void ConstantPools::take_pending(jfr::Encoder& out) {
+  // The JDK rejects a pool without entries.
+  std::vector<Pool*> pools = {&frame_types_, &thread_states_, &symbols_, &classes_, &methods_,
+                              &modules_,     &code_,          &threads_, &stacks_};
+  std::erase_if(pools, [](const Pool* pool) { return pool->count == 0; });
+  out.put_long(pools.size());
+
+  for (Pool* pool : pools) {
+    put_type(out, pool->type);
+    out.put_long(std::exchange(pool->count, 0));
+    out.put_bytes(pool->entries.bytes());
+    pool->entries.clear();
+  }
+}
+
+}  // namespace hotlens::agent

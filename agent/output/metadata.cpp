@@ -1,0 +1,203 @@
+#include "agent/output/metadata.h"
+
+#include <ctime>
+#include <map>
+#include <vector>
+
+namespace hotlens::agent {
+namespace {
+
+using enum JfrType;
+
+enum Form { plain, in_pool, array, ticks, tick_span };
+
+struct Field {
+  const char* name;
+  JfrType type;
+  Form form = plain;
+};
+
+enum Role { value, wrapper, event, annotation, content_annotation };
+
+struct Type {
+  JfrType id;
+  const char* name;
+  Role role = value;
+  std::vector<Field> fields;
+  const char* title = nullptr;
+};
+
+std::vector<Field> sample_fields(std::initializer_list<Field> more = {}) {
+  std::vector<Field> fields = {{"startTime", long_integer, ticks},
+                               {"sampledThread", thread, in_pool},
+                               {"stackTrace", stack_trace, in_pool},
+                               {"state", thread_state, in_pool}};
+  fields.insert(fields.end(), more);
+  return fields;
+}
+
+// NOLINTNEXTLINE(readability-function-size): a table
+std::vector<Type> types() {
+  // clang-format off
+  return {
+      {boolean, "boolean"},
+      {integer, "int"},
+      {long_integer, "long"},
+      {string, "java.lang.String"},
+
+      {thread, "java.lang.Thread", value,
+       {{"osName", string}, {"osThreadId", long_integer}, {"javaName", string},
+        {"javaThreadId", long_integer}, {"group", thread_group, in_pool}}},
+      {thread_group, "jdk.types.ThreadGroup", value,
+       {{"parent", thread_group, in_pool}, {"name", string}}},
+      {thread_state, "jdk.types.ThreadState", wrapper, {{"name", string}}},
+      {java_class, "java.lang.Class", value,
+       {{"classLoader", class_loader, in_pool}, {"name", symbol, in_pool},
+        {"package", package, in_pool}, {"modifiers", integer}}},
+      {class_loader, "jdk.types.ClassLoader", value,
+       {{"type", java_class, in_pool}, {"name", symbol, in_pool}}},
+      {package, "jdk.types.Package", value, {{"name", symbol, in_pool}}},
+      {symbol, "jdk.types.Symbol", wrapper, {{"string", string}}},
+      {method, "jdk.types.Method", value,
+       {{"type", java_class, in_pool}, {"name", symbol, in_pool}, {"descriptor", symbol, in_pool},
+        {"modifiers", integer}, {"hidden", boolean}}},
+      {frame_type, "jdk.types.FrameType", wrapper, {{"description", string}}},
+      {stack_frame, "jdk.types.StackFrame", value,
+       {{"method", method, in_pool}, {"lineNumber", integer}, {"bytecodeIndex", integer},
+        {"type", frame_type, in_pool}}},
+      {stack_trace, "jdk.types.StackTrace", value,
+       {{"truncated", boolean}, {"frames", stack_frame, array}}},
+      {code, "hotlens.types.Code", value,
+       {{"kind", string}, {"module", module, in_pool}, {"address", long_integer},
+        {"returnAddress", boolean}}},
+      {module, "hotlens.types.Module", value, {{"path", string}, {"buildId", string}}},
+
+      {label, "jdk.jfr.Label", annotation, {{"value", string}}},
+      {content_type, "jdk.jfr.ContentType", annotation},
+      {timestamp, "jdk.jfr.Timestamp", content_annotation, {{"value", string}}},
+      {timespan, "jdk.jfr.Timespan", content_annotation, {{"value", string}}},
+
+      {execution_sample, "jdk.ExecutionSample", event, sample_fields(), "Method Profiling Sample"},
+      {wall_clock_sample, "profiler.WallClockSample", event,
+       sample_fields({{"samples", integer}, {"timeSpan", long_integer, tick_span}}),
+       "Wall Clock Sample"},
+      {perf_event_sample, "hotlens.PerfEventSample", event, sample_fields(), "Perf Event Sample"},
+      {recording, "hotlens.Recording", event,
+       {{"startTime", long_integer, ticks}, {"agentVersion", string}, {"jvmVersion", string},
+        {"pid", long_integer}, {"command", string}, {"cpuEvent", string}, {"cpuMechanism", string},
+        {"cpuInterval", long_integer}, {"wallInterval", long_integer}, {"userOnly", boolean},
+        {"safepointBiased", boolean}, {"attached", boolean}},
+       "Recording"},
+      {counter, "hotlens.Counter", event,
+       {{"startTime", long_integer, ticks}, {"name", string}, {"value", long_integer}}, "Counter"},
+  };
+  // clang-format on
+}
+
+// The metadata is a tree like that of XML, whose texts are numbers into one table.
+struct Element {
+  std::string name;
+  std::vector<std::pair<std::string, std::string>> attributes;
+  std::vector<Element> children;
+};
+
+std::string id_of(JfrType type) {
+  return std::to_string(static_cast<int>(type));
+}
+
+Element annotation_of(JfrType type, const char* text) {
+  return {"annotation", {{"class", id_of(type)}, {"value", text}}};
+}
+
+Element element_of(const Field& field) {
+  Element element = {"field", {{"name", field.name}, {"class", id_of(field.type)}}};
+
+  if (field.form == in_pool) {
+    element.attributes.emplace_back("constantPool", "true");
+  } else if (field.form == array) {
+    element.attributes.emplace_back("dimension", "1");
+  } else if (field.form != plain) {
+    element.children.push_back(annotation_of(field.form == ticks ? timestamp : timespan, "TICKS"));
+  }
+  return element;
+}
+
+Element element_of(const Type& type) {
+  Element element = {"class", {{"name", type.name}, {"id", id_of(type.id)}}};
+
+  if (type.role == wrapper) {
+    element.attributes.emplace_back("simpleType", "true");
+  } else if (type.role == event) {
+    element.attributes.emplace_back("superType", "jdk.jfr.Event");
+    element.children.push_back(annotation_of(label, type.title));
+  } else if (type.role != value) {
+    element.attributes.emplace_back("superType", "java.lang.annotation.Annotation");
+  }
+
+  if (type.role == content_annotation) {
+    element.children.push_back({"annotation", {{"class", id_of(content_type)}}});
+  }
+  for (const Field& field : type.fields) {
+    element.children.push_back(element_of(field));
+  }
+  return element;
+}
+
+Element describe_all() {
+  Element classes = {"metadata"};
+  for (const Type& type : types()) {
+    classes.children.push_back(element_of(type));
+  }
+
+  const time_t now = time(nullptr);
+  tm local = {};
+  const std::string offset_ms = std::to_string(localtime_r(&now, &local)->tm_gmtoff * 1000);
+  return {"root", {}, {classes, {"region", {{"locale", "en_US"}, {"gmtOffset", offset_ms}}}}};
+}
+
+struct TreeEncoder {
+  void put_text(const std::string& text) {
+    const auto [entry, is_new] = numbers.emplace(text, numbers.size());
+    if (is_new) {
+      texts.put_string(text);
+    }
+    tree.put_long(entry->second);
+  }
+
+  void put(const Element& element) {
+    put_text(element.name);
+    tree.put_long(element.attributes.size());
+    for (const auto& [key, text] : element.attributes) {
+      put_text(key);
+      put_text(text);
+    }
+
+    tree.put_long(element.children.size());
+    for (const Element& child : element.children) {
+      put(child);
+    }
+  }
+
+  std::map<std::string, size_t> numbers;
+  jfr::Encoder texts;
+  jfr::Encoder tree;
+};
+
+}  // namespace
+
+void put_metadata_event(jfr::Encoder& out, uint64_t time_ns, uint64_t id) {
+  TreeEncoder encoder;
+  encoder.put(describe_all());
+
+  jfr::Encoder body;
+  body.put_long(jfr::metadata_event);
+  body.put_long(time_ns);
+  body.put_long(0);  // Duration.
+  body.put_long(id);
+  body.put_long(encoder.numbers.size());
+  body.put_bytes(encoder.texts.bytes());
+  body.put_bytes(encoder.tree.bytes());
+  out.put_event(body);
+}
+
+}  // namespace hotlens::agent

@@ -1,0 +1,50 @@
+// The JFR types that the agent writes. docs/jfr-format.md describes them.
+#pragma once
+
+#include "core/jfr/encoder.h"
+
+namespace hotlens::agent {
+
+enum class JfrType : uint8_t {
+  boolean = 4,
+  integer,
+  long_integer,
+  string,
+
+  thread = 20,
+  thread_group,
+  thread_state,
+  java_class,
+  class_loader,
+  package,
+  symbol,
+  method,
+  frame_type,
+  stack_frame,
+  stack_trace,
+  code,
+  module,
+
+  label = 60,
+  content_type,
+  timestamp,
+  timespan,
+
+  execution_sample = 100,
+  wall_clock_sample,
+  perf_event_sample,
+  recording,
+  counter,
+};
+
+// async-profiler's numbers, which its converter takes for granted.
+enum class JfrFrameType : uint8_t { interpreted, compiled, inlined, native, cpp, kernel, c1 };
+
+inline void put_type(jfr::Encoder& out, JfrType type) {
+  out.put_long(static_cast<uint64_t>(type));
+}
+
+// The JDK takes chunks whose metadata has the same id to share their constants.
+void put_metadata_event(jfr::Encoder& out, uint64_t time_ns, uint64_t id);
+
+}  // namespace hotlens::agent

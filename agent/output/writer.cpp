@@ -1,0 +1,90 @@
+#include "agent/output/writer.h"
+
+#include "agent/system/kernel.h"
+
+namespace hotlens::agent {
+namespace {
+
+// Keeps the buffers small enough to stay in the CPU's cache.
+constexpr size_t batch_bytes = 192 << 10;
+
+}  // namespace
+
+Writer::Writer(RecordingFile& file, Storage& storage, ThreadDirectory& threads, CodeNames& names,
+               RecordingInfo info)
+    : file_(file),
+      storage_(storage),
+      threads_(threads),
+      names_(names),
+      info_(std::move(info)),
+      chunk_start_ns_(now_ns()) {}
+
+void Writer::write_batch(EventBatch& batch) {
+  for (size_t index = 0; index < counter_names.size(); ++index) {
+    unwritten_counters_[std::string(counter_names[index])] +=
+        storage_.counters().take(static_cast<Counter>(index));
+  }
+
+  if (!open_->failure) {
+    open_->failure = open_->chunk.append(batch.finish(unwritten_counters_, now_ns()), open_->pools);
+  }
+
+  if (open_->failure) {
+    unwritten_counters_["lost: write failed"] += batch.sample_count();
+  } else {
+    unwritten_counters_.clear();
+    samples_written_ += batch.sample_count();
+  }
+  batch = {};
+}
+
+Failure Writer::drain(Generation& generation) {
+  EventBatch batch;
+  if (!open_) {
+    open_ = std::make_unique<OpenChunk>(
+        OpenChunk{{file_, chunk_start_ns_}, {generation.entries, names_, threads_}});
+    batch.add_recording(info_, chunk_start_ns_);
+  }
+
+  ConstantPools& pools = open_->pools;
+  pools.update_renamed_threads();
+
+  // Only those that are there now: threads may add samples as fast as they are written.
+  for (size_t left = generation.samples.unread(); left != 0; --left) {
+    const Sample* sample = generation.samples.read_next();
+    if (sample == nullptr) {
+      break;
+    }
+
+    pools.use_thread(sample->thread);
+    batch.add_sample(*sample, pools.use_stack(sample->stack));
+    if (batch.size() + pools.pending_bytes() > batch_bytes) {
+      write_batch(batch);
+    }
+  }
+
+  write_batch(batch);
+  return open_->failure;
+}
+
+Failure Writer::flush() {
+  Failure failure = storage_.wants_swap() ? end_chunk() : drain(storage_.current());
+  if (failure && open_) {
+    end_chunk();
+  }
+
+  threads_.forget_ended();
+  return failure;
+}
+
+Failure Writer::end_chunk() {
+  const uint64_t end_ns = now_ns();
+  Failure failure;
+  storage_.swap([&](Generation& generation) { failure = drain(generation); });
+
+  open_.reset();
+  chunk_start_ns_ = end_ns;
+  return failure;
+}
+
+}  // namespace hotlens::agent

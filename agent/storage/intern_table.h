@@ -1,0 +1,52 @@
+// An append-only set of byte strings that signal handlers fill without a lock.
+#pragma once
+
+#include <atomic>
+
+#include "agent/system/handles.h"
+
+namespace hotlens::agent {
+
+// Equal contents of one type have the same id. Zero is no entry.
+using EntryId = uint32_t;
+
+// storage/entries.h has the layout of each.
+enum class EntryType : uint8_t { text, method, frame, stack };
+
+class InternTable {
+ public:
+  explicit InternTable(size_t capacity_bytes);
+
+  bool is_mapped() const { return static_cast<bool>(memory_); }
+  size_t used_bytes() const { return used_bytes_.load(std::memory_order_relaxed); }
+
+  // Zero if the table is full.
+  EntryId intern(EntryType type, Bytes content);
+
+  // The content is aligned to eight bytes.
+  Bytes operator[](EntryId id) const;
+
+  // A word beside each entry, at first zero, for the one thread that reads the table.
+  uint32_t& note(EntryId id) { return header(id).note; }
+
+  // Nobody else may be using the table.
+  void clear();
+
+ private:
+  struct Header {
+    EntryId next;  // In the same bucket.
+    uint32_t hash_and_type;
+    uint32_t size;
+    uint32_t note;
+  };
+
+  Header& header(EntryId id) const;
+  EntryId find(EntryId first, EntryId last, uint32_t hash_and_type, Bytes content) const;
+  EntryId allocate(uint32_t hash_and_type, Bytes content);
+
+  size_t bucket_count_;
+  Mapping memory_;  // The buckets, then the entries.
+  std::atomic<size_t> used_bytes_ = 0;
+};
+
+}  // namespace hotlens::agent

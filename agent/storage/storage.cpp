@@ -1,0 +1,71 @@
+#include "agent/storage/storage.h"
+
+#include <sched.h>
+
+#include <algorithm>
+
+namespace hotlens::agent {
+namespace {
+
+// Memory in use stays near this. The rest of the limit is for a writer that falls behind.
+constexpr size_t usual_generation_bytes = 8 << 20;
+
+}  // namespace
+
+Storage::Lease::Lease(Storage& storage) : storage_(storage) {
+  while (true) {
+    generation_ = storage.current_.load();
+    generation_->leases.fetch_add(1);
+
+    // Otherwise a swap came in between, and may not have seen this lease.
+    if (storage.current_.load() == generation_) {
+      return;
+    }
+    generation_->leases.fetch_sub(1);
+  }
+}
+
+void Storage::Lease::record(const Sample& sample) const {
+  if (sample.stack == 0 || !generation_->samples.append(sample)) {
+    storage_.counters_.add(Counter::storage_full, sample.weight);
+  }
+  if (storage_.is_filling_up(*generation_)) {
+    storage_.bell_.ring();
+  }
+}
+
+Storage::Storage(size_t limit_bytes, Bell& bell)
+    : generations_{Generation(limit_bytes / 2), Generation(limit_bytes / 2)},
+      current_(generations_.data()),
+      swap_threshold_bytes_(std::min(limit_bytes / 8, usual_generation_bytes)),
+      bell_(bell) {
+  current().number = 1;
+}
+
+bool Storage::is_mapped() const {
+  return std::ranges::all_of(generations_, [](const Generation& generation) {
+    return generation.entries.is_mapped() && generation.samples.is_mapped();
+  });
+}
+
+bool Storage::is_filling_up(const Generation& generation) const {
+  return generation.entries.used_bytes() + 2 * generation.samples.used_bytes() >
+         swap_threshold_bytes_;
+}
+
+void Storage::swap(const std::function<void(Generation&)>& drain) {
+  Generation& retired = current();
+  Generation& next = generations_[retired.number % 2];
+  next.number = retired.number + 1;
+  current_ = &next;
+
+  while (retired.leases.load() != 0) {
+    sched_yield();
+  }
+
+  drain(retired);
+  retired.entries.clear();
+  retired.samples.clear();
+}
+
+}  // namespace hotlens::agent

@@ -1,0 +1,39 @@
+#include "agent/system/signal_chain.h"
+
+namespace hotlens::agent {
+
+bool SignalChain::install(int signal, Handler handler, bool keeps_mask) {
+  struct sigaction action = {};
+  if (sigaction(signal, nullptr, &action) != 0) {
+    return false;
+  }
+  if (action.sa_sigaction == handler) {
+    return true;
+  }
+
+  const bool is_function = action.sa_handler != SIG_DFL && action.sa_handler != SIG_IGN;
+  const bool takes_info = (action.sa_flags & SA_SIGINFO) != 0;
+  next_with_info_ = is_function && takes_info ? action.sa_sigaction : nullptr;
+  next_plain_ = is_function && !takes_info ? action.sa_handler : nullptr;
+
+  if (!keeps_mask) {
+    action = {};
+  }
+  action.sa_sigaction = handler;
+  action.sa_flags |= SA_SIGINFO | SA_RESTART;
+  return sigaction(signal, &action, nullptr) == 0;
+}
+
+bool SignalChain::pass_on(int signal, siginfo_t* info, void* context) const {
+  if (const Handler next = next_with_info_) {
+    next(signal, info, context);
+    return true;
+  }
+  if (const auto next = next_plain_.load()) {
+    next(signal);
+    return true;
+  }
+  return false;
+}
+
+}  // namespace hotlens::agent
