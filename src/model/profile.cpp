@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <tuple>
 
+#include "support/error.h"
+
 namespace hotlens {
 
 void put_in_time_order(std::vector<Sample>& samples) {
@@ -42,6 +44,16 @@ void SampleColumns::push_back(const Sample& sample) {
   thread.push_back(sample.thread);
   cpu.push_back(sample.cpu);
   event.push_back(sample.event);
+}
+
+void Profile::add_sample(const Sample& sample) {
+  // Queries keep sample numbers in 32 bits.
+  if (samples.size() == UINT32_MAX) {
+    throw Error("the recording holds more than {} samples", UINT32_MAX);
+  }
+
+  samples.push_back(sample);
+  events[sample.event].sample_count += sample.count;
 }
 
 void Profile::finish() {

@@ -138,10 +138,7 @@ struct Profile {
   StackTree stacks;
   SampleColumns samples;
 
-  void add_sample(const Sample& sample) {
-    samples.push_back(sample);
-    events[sample.event].sample_count += sample.count;
-  }
+  void add_sample(const Sample& sample);
 
   // A reader's last step. Sorts the locations, which makes their numbers independent of the order
   // in which workers found them.

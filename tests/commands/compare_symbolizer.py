@@ -19,7 +19,16 @@ from collections import defaultdict
 from itertools import zip_longest
 from pathlib import Path
 
-from perf_file import BRANCH_CALL_STACK, BRANCH_STACK, USUAL_FIELDS, Event, PerfFile, build_id_of, tool_rows, words
+from perf_file import (
+    BRANCH_CALL_STACK,
+    BRANCH_STACK,
+    USUAL_FIELDS,
+    Event,
+    PerfFile,
+    build_id_of,
+    tool_rows,
+    words,
+)
 
 BIAS, TAGS = 0x7000_0000_0000, 0x1000
 SUFFIXES = re.compile(r"(\.(cold|part|isra|constprop|lto_priv|localalias|llvm)(\.\d+)*)+$")
@@ -47,7 +56,16 @@ def ask_hotlens(hotlens, binary, addresses):
     with tempfile.NamedTemporaryFile() as file:
         file.write(perf.file(*records))
         file.flush()
-        command = [hotlens, "report", file.name, "--by", "line", "--tree", "top-down", "--full-names"]
+        command = [
+            hotlens,
+            "report",
+            file.name,
+            "--by",
+            "line",
+            "--tree",
+            "top-down",
+            "--full-names",
+        ]
         done = subprocess.run([*command, "--format", "json"], capture_output=True, check=True)
 
     chains, chain = {}, []
@@ -141,7 +159,11 @@ def main():
             print(f"{len(cases):8}  {verdict}")
         for address, ours, theirs in verdicts.get(UNEXPLAINED, [])[:5]:
             differing = [pair for pair in zip_longest(ours, theirs) if pair[0] != pair[1]]
-            print(address, *(f"hotlens {our}\n  llvm    {their}" for our, their in differing), sep="\n  ")
+            print(
+                address,
+                *(f"hotlens {our}\n  llvm    {their}" for our, their in differing),
+                sep="\n  ",
+            )
             status = 1
     return status
 

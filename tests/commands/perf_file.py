@@ -56,7 +56,7 @@ class Event:
 
 @dataclass
 class PerfFile:
-    """Methods return records, which `file()` and `pipe()` put together. Event N has the id N + 1."""
+    """Methods return records, which `file()` and `pipe()` join. Event N has the id N + 1."""
 
     events: list = field(default_factory=lambda: [Event()])
     architecture: str = "x86_64"
@@ -86,7 +86,7 @@ class PerfFile:
         return self.side_band(kind, body, time=time)
 
     def sample(self, *chain, time=1, event=0, pid=PID, tid=None, cpu=0, period=None, **parts):
-        """`chain` starts at the leaf. `parts` are the bytes of counters, branches and user state."""
+        """`chain` starts at the leaf. `parts` are the bytes of counters, branches, user_state."""
         description = self.events[event]
         misc = KERNEL if chain[0] == CONTEXT_KERNEL else USER
         ip = chain[1] if misc == KERNEL else chain[0]

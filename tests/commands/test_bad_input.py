@@ -38,7 +38,10 @@ def test_a_cut_file_gives_its_whole_samples_and_the_offset(work, shape):
         done = work.hotlens("export")
 
         assert done.stdout.endswith(f" {kept}\n")
-        assert f"cut short; using the whole records before offset {start + kept * len(sample)}" in done.stderr
+        assert (
+            f"cut short; using the whole records before offset {start + kept * len(sample)}"
+            in done.stderr
+        )
 
 
 def test_a_file_cut_in_its_closing_sections_keeps_all_samples(recorded):
@@ -140,7 +143,9 @@ def test_a_mutated_binary_never_stops_the_reading(recorded):
 def test_a_recorded_path_that_is_now_a_pipe_does_not_block(work):
     os.mkfifo(work / "fifo")
     perf = PerfFile(build_ids={str(work / "fifo"): "ab" * 20})
-    (work / "perf.data").write_bytes(perf.file(perf.mmap(0x1000, 0x1000, work / "fifo"), perf.sample(0x1001)))
+    (work / "perf.data").write_bytes(
+        perf.file(perf.mmap(0x1000, 0x1000, work / "fifo"), perf.sample(0x1001))
+    )
 
     assert list(work.stacks()) == [("[incomplete: binary missing]", "fifo+0x1")]
 
@@ -165,4 +170,7 @@ def test_a_failed_export_leaves_the_old_file(recorded):
     recorded.hotlens("export", "whole.data", "-o", "whole.data", status=2)
 
     assert (recorded / "out").read_text() == "old"
-    assert "No space left" in recorded.hotlens("export", "whole.data", "-o", "/dev/full", status=1).stderr
+    assert (
+        "No space left"
+        in recorded.hotlens("export", "whole.data", "-o", "/dev/full", status=1).stderr
+    )

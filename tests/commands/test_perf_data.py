@@ -17,7 +17,10 @@ def read(work, data, *arguments):
 
 def leaves(stacks):
     """Sample counts by leaf."""
-    return {leaf: round(stacks.share(lambda s, n=leaf: s[-1] == n) * stacks.total()) for *_, leaf in stacks}
+    return {
+        leaf: round(stacks.share(lambda s, n=leaf: s[-1] == n) * stacks.total())
+        for *_, leaf in stacks
+    }
 
 
 def perf_sample_count(work, name="perf.data"):
@@ -115,7 +118,9 @@ def test_branches_are_a_stack_only_in_call_stack_mode(work, branch_type, expecte
 
 def test_a_group_costs_each_event_its_change_since_the_last_read(work):
     shared = {"fields": pf.USUAL_FIELDS | pf.READ | pf.CALLCHAIN, "read_format": 4 | 8, "kind": 0}
-    perf = PerfFile([Event("cycles", **shared), Event("instructions", config=1, period=0, **shared)])
+    perf = PerfFile(
+        [Event("cycles", **shared), Event("instructions", config=1, period=0, **shared)]
+    )
     records = [perf.mmap(0x1000, 0x1000, "/lib")]
     cycles = instructions = 0
     for time in range(1, 41):
@@ -124,8 +129,14 @@ def test_a_group_costs_each_event_its_change_since_the_last_read(work):
         counters = words(2, instructions, 2, cycles, 1)
         records.append(perf.sample(0x1000 + time % 2, time=time, counters=counters))
 
-    assert leaves(read(work, perf.file(*records), "-e", "instructions")) == {"lib+0x0": 10_000, "lib+0x1": 50_000}
-    assert {row["name"]: row["ratios"] for row in work.json("report")["rows"]} == {"lib+0x0": [0.5], "lib+0x1": [2.5]}
+    assert leaves(read(work, perf.file(*records), "-e", "instructions")) == {
+        "lib+0x0": 10_000,
+        "lib+0x1": 50_000,
+    }
+    assert {row["name"]: row["ratios"] for row in work.json("report")["rows"]} == {
+        "lib+0x0": [0.5],
+        "lib+0x1": [2.5],
+    }
     assert "IPC" in work.hotlens("report").stdout
     assert work.json("check")["samples"] == 40
 
@@ -173,7 +184,9 @@ def test_a_mapping_stored_a_round_after_its_sample_still_applies(work):
 
 
 def test_code_loaded_on_one_cpu_and_run_on_another_is_named(work):
-    work.shell("gcc -O2 -shared -fPIC -DWORK=loaded plugin.c -o plugin.so; gcc -O2 hop_and_load.c -o app")
+    work.shell(
+        "gcc -O2 -shared -fPIC -DWORK=loaded plugin.c -o plugin.so; gcc -O2 hop_and_load.c -o app"
+    )
     work.perf_record()
 
     assert work.stacks().share_ending("main", "entry", "loaded") > 0.9
@@ -192,13 +205,24 @@ def test_a_mapping_replaces_only_the_part_that_it_covers(work):
 
 
 def test_mappings_follow_fork_and_exec_and_outlive_the_main_thread(work):
-    work.shell("gcc -O2 -no-pie -pthread life_cycle.c -o app; gcc -O2 -no-pie -DWORK=after_exec exec.c -o next")
+    work.shell(
+        "gcc -O2 -no-pie -pthread life_cycle.c -o app;"
+        "gcc -O2 -no-pie -DWORK=after_exec exec.c -o next"
+    )
     work.perf_record()
 
     stacks = work.stacks()
-    for frames in (("survivor", "after_main_ended"), ("survivor", "in_child"), ("main", "after_exec")):
+    for frames in (
+        ("survivor", "after_main_ended"),
+        ("survivor", "in_child"),
+        ("main", "after_exec"),
+    ):
         assert stacks.share_ending(*frames) > 0.2
-    assert sorted(row["name"] for row in work.json("report", "--by", "process")["rows"]) == ["app", "app", "next"]
+    assert sorted(row["name"] for row in work.json("report", "--by", "process")["rows"]) == [
+        "app",
+        "app",
+        "next",
+    ]
 
 
 def test_a_reused_pid_is_another_process(work):
@@ -207,11 +231,18 @@ def test_a_reused_pid_is_another_process(work):
         *(perf.comm("first"), perf.mmap(0x1000, 0x1000, "/first"), perf.sample(0x1000, time=1)),
         perf.task(4, PID, PID, 1, time=2),
         perf.sample(0x1000, time=3),
-        *(perf.comm("parent", pid=7), perf.task(7, PID, PID, 7, time=4), perf.sample(0x1000, time=5)),
+        *(
+            perf.comm("parent", pid=7),
+            perf.task(7, PID, PID, 7, time=4),
+            perf.sample(0x1000, time=5),
+        ),
     )
 
     assert leaves(read(work, data)) == {"first+0x0": 2, "[unknown]": 1}
-    assert [row["name"] for row in work.json("report", "--by", "process")["rows"]] == ["first", "parent"]
+    assert [row["name"] for row in work.json("report", "--by", "process")["rows"]] == [
+        "first",
+        "parent",
+    ]
 
 
 def test_losses_are_counted_once(work):
@@ -230,7 +261,9 @@ def test_losses_are_counted_once(work):
 
 def test_a_kernel_thread_is_whole_without_user_frames(work):
     perf = PerfFile()
-    (stack,) = read(work, perf.file(perf.sample(CONTEXT_KERNEL, 0xFFFF0010, 0xFFFF0021, pid=0, tid=0)))
+    (stack,) = read(
+        work, perf.file(perf.sample(CONTEXT_KERNEL, 0xFFFF0010, 0xFFFF0021, pid=0, tid=0))
+    )
 
     assert stack == ("[kernel]+0xffff0020", "[kernel]+0xffff0010")
 

@@ -58,28 +58,50 @@ def test_recursion_counts_once_in_a_total(known):
     rows = report(known)["rows"]
 
     assert list(costs(rows, "self").items()) == [("copy", 6), ("walk", 3), ("main", 1)]
-    assert costs(rows, "total") == {"_start": 10, "main": 10, "parse": 7, "walk": 7, "copy": 6, "emit": 2}
+    assert costs(rows, "total") == {
+        "_start": 10,
+        "main": 10,
+        "parse": 7,
+        "walk": 7,
+        "copy": 6,
+        "emit": 2,
+    }
     assert rows[0]["self"] == [{"samples": 6, "weight": 6_000_000, "share": 0.6}]
 
 
 def test_top_down_tree(known):
     assert outline(report(known, "--tree", "top-down", "--min-percent", "25")["rows"]) == [
-        (0, "_start", 10), (1, "main", 10), (2, "parse", 7), (3, "walk", 7), (4, "walk", 4), (5, "walk", 4), (6, "copy", 4),
-    ]  # fmt: skip
+        (0, "_start", 10),
+        (1, "main", 10),
+        (2, "parse", 7),
+        (3, "walk", 7),
+        (4, "walk", 4),
+        (5, "walk", 4),
+        (6, "copy", 4),
+    ]
 
 
 def test_bottom_up_tree(known):
     rows = outline(report(known, "--tree", "bottom-up")["rows"])
 
     assert [row for row in rows if row[0] <= 1] == [
-        (0, "copy", 6), (1, "walk", 4), (1, "emit", 2), (0, "walk", 3), (1, "parse", 3), (0, "main", 1), (1, "_start", 1),
-    ]  # fmt: skip
+        (0, "copy", 6),
+        (1, "walk", 4),
+        (1, "emit", 2),
+        (0, "walk", 3),
+        (1, "parse", 3),
+        (0, "main", 1),
+        (1, "_start", 1),
+    ]
 
 
 def test_callers_and_callees_count_each_sample_once(known):
     calls = report(known, "--calls", "walk")
 
-    assert (costs(calls["function"], "self"), costs(calls["function"], "total")) == ({"walk": 3}, {"walk": 7})
+    assert (costs(calls["function"], "self"), costs(calls["function"], "total")) == (
+        {"walk": 3},
+        {"walk": 7},
+    )
     assert costs(calls["callers"], "total") == {"parse": 7, "walk": 4}
     assert costs(calls["callees"], "total") == {"walk": 4, "copy": 4}
 
@@ -113,7 +135,9 @@ def test_filters_apply_to_every_command(known, filters, expected):
     stacks = known.stacks(*arguments)
 
     assert costs(report(known, *filters.split())["rows"], "self") == expected
-    assert {name: sum(n for stack, n in stacks.items() if stack[-1] == name) for name in expected} == expected
+    assert {
+        name: sum(n for stack, n in stacks.items() if stack[-1] == name) for name in expected
+    } == expected
     assert known.json("check", *arguments)["checked_samples"] == sum(expected.values())
 
 
@@ -138,10 +162,17 @@ def test_text_has_shares_times_and_counts(known):
 
 def test_names_stay_text_in_every_format(known):
     text = known.hotlens("report", "--by", "thread", text=False).stdout
-    table = list(csv.DictReader(io.StringIO(known.hotlens("report", "--by", "thread", "--format", "csv").stdout)))
+    table = list(
+        csv.DictReader(
+            io.StringIO(known.hotlens("report", "--by", "thread", "--format", "csv").stdout)
+        )
+    )
 
     assert rb'=cmd|"x";\x1b[2J\xff,y' in text
-    assert [(row["name"], row["cpu-clock self samples"]) for row in table] == [("reader", "7"), (r"""'=cmd|"x";\x1b[2J\xff,y""", "3")]
+    assert [(row["name"], row["cpu-clock self samples"]) for row in table] == [
+        ("reader", "7"),
+        (r"""'=cmd|"x";\x1b[2J\xff,y""", "3"),
+    ]
     assert report(known, "--by", "thread")["rows"][1]["name"] == ODD_NAME.decode(errors="replace")
 
 
@@ -157,13 +188,20 @@ def test_names_are_short_unless_full_ones_are_asked_for(templates):
     assert "void demo::burn<250>()" in templates.stacks("templates.data", "--full-names").frames()
 
 
-@pytest.mark.parametrize("name", ["turn", "Ring::turn", "demo::Ring<char, 4>::turn()", "_ZN4demo4RingIcLi4EE4turnEv"])
+@pytest.mark.parametrize(
+    "name", ["turn", "Ring::turn", "demo::Ring<char, 4>::turn()", "_ZN4demo4RingIcLi4EE4turnEv"]
+)
 def test_a_function_is_found_by_any_of_its_names(templates, name):
-    assert templates.json("report", "templates.data", "--calls", name)["callees"][0]["name"] == "demo::burn<250>"
+    assert (
+        templates.json("report", "templates.data", "--calls", name)["callees"][0]["name"]
+        == "demo::burn<250>"
+    )
 
 
 def test_inlines_can_be_turned_off(templates):
-    assert not any("turn" in frame for frame in templates.stacks("templates.data", "--no-inlines").frames())
+    assert not any(
+        "turn" in frame for frame in templates.stacks("templates.data", "--no-inlines").frames()
+    )
 
 
 def test_lines_of_callers_are_those_of_their_calls(templates):
@@ -171,20 +209,33 @@ def test_lines_of_callers_are_those_of_their_calls(templates):
     source = (templates / "templates.cpp").read_text().splitlines()
 
     for row, text in zip(rows, ["SPIN(Ms)", "burn<250>()", "turn()", "ring += 'x'"], strict=False):
-        assert (row["file"], text in source[row["line"] - 1]) == (str(templates / "templates.cpp"), True)
+        assert (row["file"], text in source[row["line"] - 1]) == (
+            str(templates / "templates.cpp"),
+            True,
+        )
 
 
 def test_text_fits_the_terminal(templates):
-    text = templates.hotlens("report", "templates.data", "--tree", "top-down", env={"COLUMNS": "76"}).stdout
+    text = templates.hotlens(
+        "report", "templates.data", "--tree", "top-down", env={"COLUMNS": "76"}
+    ).stdout
 
     assert "…" in text
     assert max(map(len, text.splitlines())) <= 76
 
 
 def test_the_output_is_the_same_with_any_number_of_jobs(work):
-    work.perf_record("-F 9999", "/usr/bin/python3 -c 'import ast; [ast.dump(ast.parse(open(ast.__file__).read())) for _ in range(12)]'")
+    work.perf_record(
+        "-F 9999",
+        "/usr/bin/python3 -c 'import ast;"
+        "[ast.dump(ast.parse(open(ast.__file__).read())) for _ in range(12)]'",
+    )
 
-    for command in (["export"], ["report", "--by", "line", "--tree", "bottom-up", "--format", "csv"], ["check", "-v"]):
+    for command in (
+        ["export"],
+        ["report", "--by", "line", "--tree", "bottom-up", "--format", "csv"],
+        ["check", "-v"],
+    ):
         assert len({work.hotlens(*command, "--jobs", jobs).stdout for jobs in (1, 2, 7)}) == 1
 
 
@@ -194,7 +245,9 @@ def test_slow_work_shows_progress_on_a_terminal_only(known):
 
     command = [known.program, "check", "-"]
     environment = known.environment | {"TERM": "xterm"}
-    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL, stderr=follower, env=environment) as reader:
+    with subprocess.Popen(
+        command, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL, stderr=follower, env=environment
+    ) as reader:
         reader.stdin.write(perf.pipe(perf.sample(1)))
         reader.stdin.flush()
         assert b"Reading samples" in os.read(leader, 1000)

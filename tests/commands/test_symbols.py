@@ -7,7 +7,17 @@ from pathlib import Path
 
 import compare_symbolizer
 import pytest
-from perf_file import CONTEXT_KERNEL, KERNEL, PID, PerfFile, build_id_of, code_segment_of, padded, symbols_of, words
+from perf_file import (
+    CONTEXT_KERNEL,
+    KERNEL,
+    PID,
+    PerfFile,
+    build_id_of,
+    code_segment_of,
+    padded,
+    symbols_of,
+    words,
+)
 
 INLINED = ("main", "outer", "relay", "hot", "mix")
 NOT_INLINED = ("main", "outer", "hot")
@@ -16,7 +26,9 @@ WORKLOAD = Path(__file__).parents[2] / "bench/workloads/inlines.cpp"
 
 
 def module_of(work, name, *arguments):
-    return next(entry for entry in work.json("check", *arguments)["modules"] if entry["module"] == name)
+    return next(
+        entry for entry in work.json("check", *arguments)["modules"] if entry["module"] == name
+    )
 
 
 def notes(work):
@@ -80,7 +92,10 @@ def test_a_rebuilt_binary_is_refused_and_check_says_why(work):
     work.shell("gcc -O1 -g inline.c -o app")
 
     (unnamed,) = [entry for entry in work.json("check")["unnamed"] if entry["module"] == "app"]
-    assert {"path": str(work / "app"), "outcome": f"another build ({build_id_of(work / 'app')})"} in unnamed["tried"]
+    assert {
+        "path": str(work / "app"),
+        "outcome": f"another build ({build_id_of(work / 'app')})",
+    } in unnamed["tried"]
     assert recorded_id in unnamed["fix"]
     assert "of samples have no name (app)" in work.hotlens("report").stderr
 
@@ -95,7 +110,10 @@ def test_a_binary_replaced_during_the_recording_is_refused(work):
 
 @pytest.mark.parametrize("change", ["rm app; cp other app", "sleep 0.05; cat other > app"])
 def test_without_a_build_id_a_changed_file_is_taken_only_from_the_user(work, change):
-    work.shell("gcc -O2 neighbours.c -o app; gcc -O2 -DOTHER neighbours.c -o other; mkdir kept; cp app kept/")
+    work.shell(
+        "gcc -O2 neighbours.c -o app; gcc -O2 -DOTHER neighbours.c -o other;"
+        "mkdir kept; cp app kept/"
+    )
     work.perf_record("-z")
     assert module_of(work, "app")["verified"]
 
@@ -108,12 +126,16 @@ def test_without_a_build_id_a_changed_file_is_taken_only_from_the_user(work, cha
 def test_a_live_process_in_a_private_mount_lends_its_binary(work):
     work.shell("gcc -O2 chain.c -o app; mkdir private")
     hidden = work / "private/app"
-    perf = PerfFile(hostname=os.uname().nodename, build_ids={str(hidden): build_id_of(work / "app")})
+    perf = PerfFile(
+        hostname=os.uname().nodename, build_ids={str(hidden): build_id_of(work / "app")}
+    )
     offset, address, size = code_segment_of(work / "app")
 
     script = "mount -t tmpfs none private; cp app private/; echo; read"
     command = ["unshare", "-rm", "bash", "-c", script]
-    with subprocess.Popen(command, cwd=work.path, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as inside:
+    with subprocess.Popen(
+        command, cwd=work.path, stdin=subprocess.PIPE, stdout=subprocess.PIPE
+    ) as inside:
         inside.stdout.readline()
         mapping = perf.mmap(address, size, hidden, offset, pid=inside.pid)
         sample = perf.sample(symbols_of(work / "app")["hot"], pid=inside.pid)
@@ -161,7 +183,13 @@ def foreign_kernel_recording():
     perf = PerfFile(build_ids={"[kernel.kallsyms]": "ab" * 20})
     program = words(0xFFFFFFFFC0500000) + (0x100).to_bytes(4, "little") + bytes(4)
     in_kernel = {"pid": -1, "misc": KERNEL}
-    leaves = [text + 0x210, text + 0x400, 0xFFFFFFFFC0000090, 0xFFFFFFFFC0100010, 0xFFFFFFFFC0500010]
+    leaves = [
+        text + 0x210,
+        text + 0x400,
+        0xFFFFFFFFC0000090,
+        0xFFFFFFFFC0100010,
+        0xFFFFFFFFC0500010,
+    ]
 
     return perf.file(
         perf.mmap(text, 0x300, "[kernel.kallsyms]_text", text, **in_kernel),
@@ -186,13 +214,21 @@ def test_a_copy_of_kallsyms_is_moved_to_where_the_kernel_was(work, line_end):
     cached.parent.mkdir(parents=True)
     cached.write_text(KALLSYMS, newline=line_end)
 
-    leaves = ["finish_switch", "[kernel]+0xffffffff82000400", "queue_request", "[reloaded]+0x10", "bpf_prog_filter"]
+    leaves = [
+        "finish_switch",
+        "[kernel]+0xffffffff82000400",
+        "queue_request",
+        "[reloaded]+0x10",
+        "bpf_prog_filter",
+    ]
     assert set(work.stacks()) == {("schedule", leaf) for leaf in leaves}
 
 
 def test_hidden_kernel_addresses_name_nothing(work):
     (work / "perf.data").write_bytes(foreign_kernel_recording())
-    (work / "zeros").write_text("".join("0" * 16 + line[16:] + "\n" for line in KALLSYMS.splitlines()))
+    (work / "zeros").write_text(
+        "".join("0" * 16 + line[16:] + "\n" for line in KALLSYMS.splitlines())
+    )
 
     assert "schedule" not in work.stacks("--kallsyms", "zeros").frames()
     assert "hidden from this user" in work.hotlens("check", "--kallsyms", "zeros").stdout
@@ -202,14 +238,20 @@ def test_a_vmlinux_gives_the_kernel_inlined_frames(work):
     work.shell("gcc -O2 -g -no-pie -Wl,--defsym=_text=0x400000 inline.c -o vmlinux")
     shift, hot = 0xFFFFFFFF81000000, symbols_of(work / "vmlinux")["hot"]
     perf = PerfFile(build_ids={"[kernel.kallsyms]": build_id_of(work / "vmlinux")})
-    mapping = perf.mmap(shift, 1 << 24, "[kernel.kallsyms]_text", shift + 0x400000, pid=-1, misc=KERNEL)
-    (work / "perf.data").write_bytes(perf.file(mapping, perf.sample(CONTEXT_KERNEL, shift + hot + 0x20)))
+    mapping = perf.mmap(
+        shift, 1 << 24, "[kernel.kallsyms]_text", shift + 0x400000, pid=-1, misc=KERNEL
+    )
+    (work / "perf.data").write_bytes(
+        perf.file(mapping, perf.sample(CONTEXT_KERNEL, shift + hot + 0x20))
+    )
 
     assert list(work.stacks("--debug-dir", ".")) == [("hot", "mix")]
 
 
 def test_a_stripped_function_is_named_by_its_start_and_not_by_its_neighbour(work):
-    work.shell("gcc -O2 -shared -fPIC -DWORK=hidden plugin.c -o plugin.so; gcc -O2 hop_and_load.c -o app")
+    work.shell(
+        "gcc -O2 -shared -fPIC -DWORK=hidden plugin.c -o plugin.so; gcc -O2 hop_and_load.c -o app"
+    )
     start = symbols_of(work / "plugin.so")["hidden"]
     work.shell("strip plugin.so")
     work.perf_record()
@@ -218,7 +260,13 @@ def test_a_stripped_function_is_named_by_its_start_and_not_by_its_neighbour(work
 
 
 @pytest.mark.parametrize(
-    "link", ["-fuse-ld=bfd -Wl,-z,lazy", "-fuse-ld=bfd -Wl,-z,now", "-fuse-ld=lld", "-fuse-ld=mold -Wl,-z,lazy"]
+    "link",
+    [
+        "-fuse-ld=bfd -Wl,-z,lazy",
+        "-fuse-ld=bfd -Wl,-z,now",
+        "-fuse-ld=lld",
+        "-fuse-ld=mold -Wl,-z,lazy",
+    ],
 )
 def test_plt_entries_are_named_for_their_target(work, link):
     work.shell(f"gcc -O2 {link} -Wl,-z,norelro plt.c -o app")
@@ -228,11 +276,15 @@ def test_plt_entries_are_named_for_their_target(work, link):
 
 
 def test_a_32_bit_binary_gets_names(work):
-    work.shell("echo 'int work(int n) { return 3 * n; }' | clang --target=armv7-linux-gnueabihf -mthumb "
-               "-fuse-ld=lld -shared -nostdlib -Wl,--build-id -x c - -o arm.so")
+    work.shell(
+        "echo 'int work(int n) { return 3 * n; }' | clang --target=armv7-linux-gnueabihf -mthumb "
+        "-fuse-ld=lld -shared -nostdlib -Wl,--build-id -x c - -o arm.so"
+    )
     perf = PerfFile(architecture="armv7l")
     address = 0x40000000 + (symbols_of(work / "arm.so")["work"] & ~1)
-    (work / "perf.data").write_bytes(perf.file(perf.map_binary(work / "arm.so", 0x40000000), perf.sample(address)))
+    (work / "perf.data").write_bytes(
+        perf.file(perf.map_binary(work / "arm.so", 0x40000000), perf.sample(address))
+    )
 
     assert [stack[-1] for stack in work.stacks()] == ["work"]
 
@@ -259,7 +311,8 @@ def test_split_dwarf_gives_inlines_or_names_the_missing_file(work, version):
     work.shell(f"gcc -O2 -gdwarf-{version} -gsplit-dwarf -c inline.c; gcc inline.o -o app")
     work.perf_record()
     assert work.stacks().share_ending(*INLINED) > 0.9
-    assert work.json("report", "--by", "line")["rows"][0]["name"] == "inline.h:6"
+    hottest = work.json("report", "--by", "line")["rows"][0]
+    assert "SPIN(250)" in Path(hottest["file"]).read_text().splitlines()[hottest["line"] - 1]
 
     (work / "inline.dwo").unlink()
     assert work.stacks().share_ending(*NOT_INLINED) > 0.9
@@ -279,7 +332,9 @@ def test_a_dwarf_package_gives_inlines_or_names_the_library_that_is_too_old(work
 def test_a_dwz_file_of_another_build_is_refused(work):
     work.shell("gcc -O2 -g inline.c -o app; cp app twin; dwz -m common -M $PWD/common app twin")
     work.perf_record()
-    work.shell("sed -i s/relay/wrong/ inline.?; gcc -O2 -g inline.c -o a; cp a b; dwz -m common a b")
+    work.shell(
+        "sed -i s/relay/wrong/ inline.?; gcc -O2 -g inline.c -o a; cp a b; dwz -m common a b"
+    )
 
     assert work.stacks().share_ending(*NOT_INLINED) > 0.9
     assert "dwz file" in notes(work)
@@ -299,15 +354,22 @@ def test_inlined_lambdas_in_an_unnamed_namespace_get_their_scopes(work):
 
 
 def test_static_functions_of_one_name_stay_apart(work):
-    work.shell("""for part in a b; do gcc -O2 -DWORK=same -Dentry=entry_$part -c plugin.c -o $part.o; done
-        echo 'void entry_a(), entry_b(); int main() { entry_a(); entry_b(); }' | gcc -x c - -x none a.o b.o -o app""")
+    work.shell("""for n in a b; do gcc -O2 -DWORK=same -Dentry=$n -c plugin.c -o $n.o; done
+        echo 'void a(), b(); int main() { a(); b(); }' | gcc -x c - -x none a.o b.o -o app""")
     work.perf_record()
 
     assert [row["name"] for row in work.json("report")["rows"][:2]] == ["same", "same"]
 
 
 def test_a_perf_map_is_read_as_runtimes_write_it(work):
-    lines = ["1000 10 first", "0x1010 0x10 with  spaces (a.js:1) ", "", "garbage", "1000 8 recompiled", "1020\t10\tlast"]
+    lines = [
+        "1000 10 first",
+        "0x1010 0x10 with  spaces (a.js:1) ",
+        "",
+        "garbage",
+        "1000 8 recompiled",
+        "1020\t10\tlast",
+    ]
     (work / f"perf-{PID}.map").write_text("\r\n".join(lines))
     perf = PerfFile()
     samples = [perf.sample(address) for address in (0x1000, 0x100C, 0x1010, 0x1020, 0x1030)]
@@ -315,12 +377,15 @@ def test_a_perf_map_is_read_as_runtimes_write_it(work):
 
     leaves = {stack[-1] for stack in work.stacks("--debug-dir", ".")}
     assert leaves == {"recompiled", "first", "with  spaces (a.js:1)", "last", "[jit]+0x1030"}
-    assert "1 line of its perf map could not be read" in work.hotlens("check", "--debug-dir", ".").stdout
+    assert (
+        "1 line of its perf map could not be read"
+        in work.hotlens("check", "--debug-dir", ".").stdout
+    )
 
 
 def test_the_perf_map_of_a_real_jit_names_its_code(work):
-    script = "function spinning() { for (let i = 0, s = 0; i < 3e8; i++) s = s * 3 + i | 0; } spinning();"
-    (work / "spin.js").write_text(script + "console.log(process.pid)")
+    script = "function spinning() { for (let i = 0, s = 0; i < 3e8; i++) s = s * 3 + i | 0; }"
+    (work / "spin.js").write_text(script + "spinning(); console.log(process.pid)")
     pid = work.perf_record(command="node --perf-basic-prof spin.js").stdout.strip()
 
     try:

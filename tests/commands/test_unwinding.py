@@ -64,7 +64,12 @@ def test_a_walk_passes_from_a_signal_handler_to_what_it_interrupted(work, link):
     work.shell(f"gcc -O2 {link} signal.c -o app")
     work.perf_record()
 
-    assert work.stacks().share_ending("main", "outer", "interrupted", "__restore_rt", "on_signal", "hot") > 0.9
+    assert (
+        work.stacks().share_ending(
+            "main", "outer", "interrupted", "__restore_rt", "on_signal", "hot"
+        )
+        > 0.9
+    )
 
 
 def test_frames_that_hang_on_other_registers_or_expressions_are_unwound(work):
@@ -77,7 +82,10 @@ def test_frames_that_hang_on_other_registers_or_expressions_are_unwound(work):
 
 
 def test_a_frame_pointer_chain_that_skips_a_caller_is_marked(work):
-    work.shell("gcc -O2 -fomit-frame-pointer -c lto_part.c; gcc -O2 -fno-omit-frame-pointer lto_main.c lto_part.o -o app")
+    work.shell(
+        "gcc -O2 -fomit-frame-pointer -c lto_part.c;"
+        "gcc -O2 -fno-omit-frame-pointer lto_main.c lto_part.o -o app"
+    )
     work.perf_record("--call-graph fp")
 
     assert work.stacks().share(lambda stack: stack[0] == "[incomplete: no frame pointer]") > 0.9
@@ -93,7 +101,10 @@ def test_a_frame_pointer_chain_that_reaches_main_is_whole(work):
 
 
 def test_a_function_with_neither_table_nor_frame_pointer_does_not_borrow_its_callers(work):
-    work.shell(f"gcc -O2 {NO_TABLES} -c lto_part.c; gcc -O2 -fno-omit-frame-pointer lto_main.c lto_part.o -o app")
+    work.shell(
+        f"gcc -O2 {NO_TABLES} -c lto_part.c;"
+        "gcc -O2 -fno-omit-frame-pointer lto_main.c lto_part.o -o app"
+    )
     work.perf_record()
 
     assert work.stacks().most_common(1)[0][0] == ("[incomplete: no unwind table]", "hot")
@@ -108,14 +119,23 @@ def test_samples_without_a_call_graph_do_not_pass_for_roots(work):
 
 @pytest.mark.parametrize(
     "options",
-    ["", "-mbranch-protection=standard", "-mbranch-protection=pac-ret+b-key -fomit-frame-pointer", f"-mbranch-protection=standard {NO_TABLES}"],
+    [
+        "",
+        "-mbranch-protection=standard",
+        "-mbranch-protection=pac-ret+b-key -fomit-frame-pointer",
+        f"-mbranch-protection=standard {NO_TABLES}",
+    ],
 )
 def test_aarch64_stacks_are_unwound_with_signed_return_addresses(work, options):
     work.shell(f"aarch64-linux-gnu-gcc -O2 -static -Wl,--build-id {options} dump_aarch64.c -o app")
     dump = work.run("qemu-aarch64", "-seed", "1", "-cpu", "max", "./app", text=False).stdout
     registers, stack = struct.unpack_from("<33Q", dump), dump[33 * 8 :]
 
-    signed = [word for (word,) in struct.iter_unpack("<Q", stack) if word >> 48 and word & 0xFFFF_FFF0_0000 == 0x40_0000]
+    signed = [
+        word
+        for (word,) in struct.iter_unpack("<Q", stack)
+        if word >> 48 and word & 0xFFFF_FFF0_0000 == 0x40_0000
+    ]
     assert bool(signed) == bool(options)
 
     fields = pf.USUAL_FIELDS | pf.REGS_USER | pf.STACK_USER
@@ -123,4 +143,7 @@ def test_aarch64_stacks_are_unwound_with_signed_return_addresses(work, options):
     sample = perf.sample(registers[32], user_state=pf.user_state(registers, stack))
     (work / "perf.data").write_bytes(perf.file(perf.map_binary(work / "app"), sample))
 
-    assert work.stacks().share_ending("__libc_start_call_main", "main", "outer", "inner", "capture") == 1
+    assert (
+        work.stacks().share_ending("__libc_start_call_main", "main", "outer", "inner", "capture")
+        == 1
+    )

@@ -88,7 +88,9 @@ class Workspace:
             words += ["-o", "perf.data"]
 
         quiet = ["--no-bpf-event", "--no-buildid-cache"]
-        return self.run("perf", "record", *quiet, *words, "--", *shlex.split(command), **run_options)
+        return self.run(
+            "perf", "record", *quiet, *words, "--", *shlex.split(command), **run_options
+        )
 
     def hotlens(self, *arguments, **options):
         return self.run(self.program, *arguments, **options)

@@ -5,7 +5,7 @@
 #define FRAME __attribute__((noipa))
 
 static uint64_t registers[33];
-static volatile char *stack_end;
+static volatile char* stack_end;
 static char stack[16384];
 
 /* A leaf, whose return address is still in the link register. */
@@ -15,7 +15,7 @@ FRAME long capture(void) {
                    : "r"(registers)
                    : "x9", "x10", "memory");
 
-  volatile char *top = (volatile char *)registers[31];
+  volatile char* top = (volatile char*)registers[31];
   long size = 0;
   for (; top + size < stack_end; size++) {
     stack[size] = top[size];
@@ -33,8 +33,8 @@ FRAME long outer(int count) {
   return inner() - locals[0];
 }
 
-int main(int count, char **arguments) {
-  stack_end = (volatile char *)arguments;
+int main(int count, char** arguments) {
+  stack_end = (volatile char*)arguments;
   const long size = outer(count);
   return write(1, registers, sizeof registers) < 0 || write(1, stack, size) < 0;
 }

@@ -13,13 +13,13 @@ FRAME void after_main_ended(void) {
   SPIN(80);
 }
 
-FRAME void *survivor(void *main_thread) {
+FRAME void* survivor(void* main_thread) {
   pthread_join((pthread_t)main_thread, NULL);
   after_main_ended();
 
   if (fork() == 0) {
     in_child();
-    execl("./next", "./next", (char *)NULL);
+    execl("./next", "./next", (char*)NULL);
   }
   wait(NULL);
   return NULL;
@@ -27,6 +27,6 @@ FRAME void *survivor(void *main_thread) {
 
 int main(void) {
   pthread_t thread;
-  pthread_create(&thread, NULL, survivor, (void *)pthread_self());
+  pthread_create(&thread, NULL, survivor, (void*)pthread_self());
   pthread_exit(NULL);
 }

@@ -27,13 +27,13 @@ __asm__(
 /* gcc realigns this frame, and describes it with DWARF expressions. */
 FRAME void realigned(int size) {
   volatile char aligned[64] __attribute__((aligned(64)));
-  volatile char *more = alloca(size);
+  volatile char* more = alloca(size);
   aligned[0] = more[0] = 1;
   hot();
   aligned[1] = more[0];
 }
 
-int main(int count, char **arguments) {
+int main(int count, char** arguments) {
   framed_by_rbx();
   realigned(16 * count);
   STAY();

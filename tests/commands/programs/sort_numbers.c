@@ -3,9 +3,9 @@
 
 #include "spin.h"
 
-FRAME static int compare(const void *left, const void *right) {
+FRAME static int compare(const void* left, const void* right) {
   SPIN(1);
-  return *(const int *)left - *(const int *)right;
+  return *(const int*)left - *(const int*)right;
 }
 
 int main(void) {
