@@ -7,6 +7,7 @@ namespace {
 
 using namespace std::string_view_literals;
 
+// NOLINTBEGIN(modernize-raw-string-literal): these are bytes, even where they spell letters.
 constexpr auto endbr64 = "\xf3\x0f\x1e\xfa"sv;
 constexpr auto bnd_prefix = "\xf2"sv;
 constexpr auto jmp_through_rip = "\xff\x25"sv;
@@ -17,6 +18,7 @@ constexpr auto mov_to_r11d = "\x41\xbb"sv;
 constexpr auto push_rbp = "\x55"sv;
 constexpr auto mov_rsp_to_rbp = "\x48\x89\xe5"sv;
 constexpr auto ret = "\xc3"sv;
+// NOLINTEND(modernize-raw-string-literal)
 
 // syscall; test %rax,%rax; jl. glibc's clone and clone3 end their unwind entry before these.
 constexpr auto clone_system_call = "\x0f\x05\x48\x85\xc0\x7c"sv;

@@ -68,9 +68,8 @@ CostTable top_down_table(const CallTree& tree, std::span<const Measure> measures
   const auto push = [&](std::vector<Node> nodes, uint32_t depth) {
     std::ranges::stable_sort(
         nodes, [&](Node left, Node right) { return costs_more(totals[left], totals[right]); });
-    for (auto node = nodes.rbegin(); node != nodes.rend(); ++node) {
-      pending.emplace_back(*node, depth);
-    }
+    std::transform(nodes.rbegin(), nodes.rend(), std::back_inserter(pending),
+                   [depth](Node node) { return std::pair(node, depth); });
   };
   const auto children_of = [&](Node node) {
     return std::vector(tree.children(node).begin(), tree.children(node).end());

@@ -138,13 +138,11 @@ class SectionPrinter {
     }
   }
 
-  void add_cost(const Cost& cost, const Measure& measure, bool with_amount,
-                std::vector<Cell>& cells) const {
-    const double share = cost.share_of(measure.total);
+  static void add_cost(const Cost& cost, const Measure& measure, Style style, bool with_amount,
+                       std::vector<Cell>& cells) {
     const bool is_empty = cost.samples == 0;
 
-    cells.push_back({is_empty ? "" : format_share(share),
-                     cells.size() < 2 || with_amount ? style_of_share(share) : Style::plain});
+    cells.push_back({is_empty ? "" : format_share(cost.share_of(measure.total)), style});
     if (with_amount) {
       cells.push_back({is_empty ? "" : format_weight(cost.weight, measure.unit)});
     }
@@ -155,13 +153,14 @@ class SectionPrinter {
     std::vector<Cell> cells;
 
     for (size_t index = 0; index < measures_.size(); ++index) {
-      add_cost(main[index], measures_[index], true, cells);
+      const Style heat = style_of_share(main[index].share_of(measures_[index].total));
+      add_cost(main[index], measures_[index], heat, true, cells);
       if (!is_compact()) {
         cells.push_back(
             {main[index].samples != 0 ? format_count(main[index].samples) : "", Style::faint});
       }
       if (table_.has_self && table_.has_total) {
-        add_cost(table_.total[row][index], measures_[index], !is_compact(), cells);
+        add_cost(table_.total[row][index], measures_[index], Style::plain, !is_compact(), cells);
       }
     }
 
@@ -181,6 +180,25 @@ class SectionPrinter {
            (is_inlined ? " (inlined)" : "");
   }
 
+  std::string name_text(const Label& label) const {
+    if (report_.by == "function" && label.function) {
+      return function_text(*label.function);
+    }
+    if (report_.by == "line" && report_.has_full_names && label.file != unknown_file) {
+      return fmt::format("{}:{}", report_.selection.resolution().files[label.file], label.line);
+    }
+    return label.name;
+  }
+
+  // Beside a function, the name of its module. Beside a module, its path if it is a file.
+  std::string module_text(CodeId id) const {
+    const Code& code = report_.selection.profile().codes[id];
+    if (names_functions()) {
+      return std::string(code.name());
+    }
+    return code.name().starts_with('[') ? "" : code.path;
+  }
+
   void add_label_cells(const Label& label, const std::string& indent,
                        std::vector<Cell>& cells) const {
     for (const auto& id : {label.pid, label.tid}) {
@@ -189,24 +207,14 @@ class SectionPrinter {
       }
     }
 
-    std::string name = label.name;
-    if (report_.by == "function" && label.function) {
-      name = function_text(*label.function);
-    } else if (report_.by == "line" && report_.has_full_names && label.file != unknown_file) {
-      name = fmt::format("{}:{}", report_.selection.resolution().files[label.file], label.line);
-    }
-    cells.push_back({name, name.starts_with("[incomplete") ? Style::warm : Style::plain, indent});
+    const Style style = label.name.starts_with("[incomplete") ? Style::warm : Style::plain;
+    cells.push_back({name_text(label), style, indent});
 
     if (report_.by == "line") {
       cells.push_back({label.function ? function_text(*label.function) : ""});
     }
     if (names_functions() || report_.by == "module") {
-      const Code* code = label.code ? &report_.selection.profile().codes[*label.code] : nullptr;
-      const bool has_path =
-          code != nullptr && code->path.starts_with('/') && code->kind != CodeKind::anonymous;
-      const std::string_view module = code != nullptr && names_functions() ? code->name() : "";
-      cells.push_back(
-          {has_path && !names_functions() ? code->path : std::string(module), Style::faint});
+      cells.push_back({label.code ? module_text(*label.code) : "", Style::faint});
     }
   }
 
