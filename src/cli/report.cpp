@@ -51,6 +51,14 @@ void check_combination(const ReportOptions& options) {
   }
 }
 
+// Without them, a total would only repeat the self cost.
+bool has_call_graphs(const Profile& profile) {
+  const auto has_callers = [&](StackId stack) {
+    return profile.stacks.parent(stack) != StackTree::root(StackEnd::no_call_graph);
+  };
+  return std::ranges::any_of(profile.samples.stack, has_callers);
+}
+
 CostTable task_table(const Selection& selection, std::string_view by) {
   if (by == "thread") {
     return thread_table(selection);
@@ -84,8 +92,9 @@ std::vector<ReportSection> make_sections(const Selection& selection, const Repor
     return call_sections(selection, tree, options.function);
   }
   if (options.tree.empty()) {
-    return {
-        {"rows", flat_table(tree, options.sort == "self" ? SortOrder::self : SortOrder::total)}};
+    CostTable table = flat_table(tree, options.sort == "self" ? SortOrder::self : SortOrder::total);
+    table.has_total = has_call_graphs(selection.profile());
+    return {{"rows", std::move(table)}};
   }
 
   const double default_percent = options.format == "text" ? default_text_tree_percent : 0;
@@ -121,7 +130,7 @@ int run_report(const ReportOptions& options) {
   }
   output.commit();
 
-  warn_of_doubts(selection, frame_grouping(options.by).has_value());
+  warn_of_doubts(selection, report.sections.front().table.has_total);
   return 0;
 }
 

@@ -96,21 +96,23 @@ class SectionPrinter {
   bool names_functions() const { return report_.by == "function" || report_.by == "line"; }
 
   void add_columns() {
-    for (const Measure& measure : measures_) {
-      const std::string amount(unit_title(measure.unit));
-      const char* first = table_.has_self ? "Self" : "Total";
+    const bool has_both = table_.has_self && table_.has_total;
+    const auto add_number = [this](std::string_view title, unsigned expendability) {
+      text_.add_column({.title = std::string(title), .expendability = expendability});
+    };
 
-      text_.add_column({table_.has_self && table_.has_total ? first : "Share", Kind::number,
-                        is_compact() ? measure.name : ""});
-      text_.add_column({amount});
+    for (const Measure& measure : measures_) {
+      text_.add_column(
+          {has_both ? "Self" : "Share", Kind::number, is_compact() ? measure.name : ""});
+      add_number(unit_title(measure.unit), 2);
       if (!is_compact()) {
-        text_.add_column({"Samples"});
+        add_number("Samples", 3);
       }
-      if (table_.has_self && table_.has_total) {
-        text_.add_column({"Total"});
+      if (has_both) {
+        add_number("Total", is_compact() && !table_.is_tree ? 1 : 0);
       }
-      if (table_.has_self && table_.has_total && !is_compact()) {
-        text_.add_column({amount});
+      if (has_both && !is_compact()) {
+        add_number(unit_title(measure.unit), 4);
       }
     }
 
@@ -134,7 +136,8 @@ class SectionPrinter {
       text_.add_column({"Function", Kind::text});
     }
     if (names_functions() || report_.by == "module") {
-      text_.add_column({names_functions() ? "Module" : "Path", Kind::text});
+      text_.add_column(
+          {names_functions() ? "Module" : "Path", Kind::text, "", names_functions() ? 0U : 1U});
     }
   }
 

@@ -2,12 +2,14 @@
 
 #include <algorithm>
 #include <numeric>
+#include <utility>
 
 namespace hotlens::cli {
 namespace {
 
 constexpr size_t gap = 2;
 constexpr size_t narrowest_text = 16;
+constexpr size_t comfortable_name = 40;
 
 // Where nothing is shortened, one long name does not push the next column out for every row.
 constexpr size_t widest_padding = 90;
@@ -34,7 +36,45 @@ std::vector<size_t> TextTable::natural_widths() const {
       widths.back() = std::max(widths.back(), width_of(row[index]));
     }
   }
+
+  // The first column of a group grows until the group's heading fits.
+  size_t group_width = 0;
+  for (size_t index = columns_.size(); index-- > 0;) {
+    group_width += widths[index] + gap;
+    if (!columns_[index].group.empty()) {
+      const size_t needed = display_width(columns_[index].group) + gap;
+      widths[index] += needed - std::min(needed, std::exchange(group_width, 0));
+    }
+  }
   return widths;
+}
+
+// Whether the names of the rows would be left too little room.
+bool TextTable::is_cramped(size_t available) const {
+  const std::vector<size_t> widths = natural_widths();
+  size_t text_width = comfortable_name;
+  size_t total = gap * (widths.size() - 1);
+
+  for (size_t index = 0; index < widths.size(); ++index) {
+    const bool is_text = columns_[index].kind == Kind::text;
+    total += is_text ? std::min(widths[index], std::exchange(text_width, narrowest_text))
+                     : widths[index];
+  }
+  return total > available;
+}
+
+bool TextTable::drop_most_expendable() {
+  const unsigned most = std::ranges::max(columns_, {}, &Column::expendability).expendability;
+
+  for (size_t index = columns_.size(); most != 0 && index-- > 0;) {
+    if (columns_[index].expendability == most) {
+      columns_.erase(columns_.begin() + index);
+      for (std::vector<Cell>& row : rows_) {
+        row.erase(row.begin() + index);
+      }
+    }
+  }
+  return most != 0;
 }
 
 // Takes from the widest text column until the table fits. The first one, which names the row,
@@ -65,7 +105,6 @@ std::string TextTable::group_line(const std::vector<size_t>& widths) const {
 
   for (size_t index = 0; index < columns_.size(); position += widths[index++] + gap) {
     if (!columns_[index].group.empty()) {
-      text = position == 0 ? "" : shorten_to_width(text, position - 1);
       text.append(position - display_width(text), ' ');
       text += printable(columns_[index].group);
     }
@@ -92,8 +131,19 @@ std::string TextTable::line(const std::vector<Cell>& cells, const std::vector<si
 }
 
 void TextTable::print(Output& output, bool may_shorten) const {
-  const Painter painter(output.descriptor());
   const auto available = may_shorten ? terminal_width(output.descriptor()) : std::nullopt;
+  if (!available || !is_cramped(*available)) {
+    return print_fitted(output, available);
+  }
+
+  TextTable narrower = *this;
+  while (narrower.is_cramped(*available) && narrower.drop_most_expendable()) {
+  }
+  narrower.print_fitted(output, available);
+}
+
+void TextTable::print_fitted(Output& output, std::optional<size_t> available) const {
+  const Painter painter(output.descriptor());
 
   std::vector<size_t> widths = natural_widths();
   if (available) {

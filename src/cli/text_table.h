@@ -20,6 +20,7 @@ class TextTable {
     std::string title;
     Kind kind = Kind::number;
     std::string group;  // A heading over this column and those after it, up to the next group.
+    unsigned expendability = 0;  // The highest go first if the terminal is too narrow. Zero stays.
   };
 
   struct Cell {
@@ -36,6 +37,9 @@ class TextTable {
   void print(Output& output, bool may_shorten = true) const;
 
  private:
+  void print_fitted(Output& output, std::optional<size_t> available) const;
+  bool is_cramped(size_t available) const;
+  bool drop_most_expendable();
   std::vector<size_t> natural_widths() const;
   void fit(std::vector<size_t>& widths, size_t available) const;
   std::string group_line(const std::vector<size_t>& widths) const;

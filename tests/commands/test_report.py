@@ -215,13 +215,13 @@ def test_lines_of_callers_are_those_of_their_calls(templates):
         )
 
 
-def test_text_fits_the_terminal(templates):
-    text = templates.hotlens(
-        "report", "templates.data", "--tree", "top-down", env={"COLUMNS": "76"}
-    ).stdout
+@pytest.mark.parametrize("width", [45, 60, 80])
+def test_text_fits_the_terminal(templates, width):
+    arguments = ["report", "templates.data", "--tree", "top-down"]
+    text = templates.hotlens(*arguments, env={"COLUMNS": str(width)}).stdout
 
-    assert "…" in text
-    assert max(map(len, text.splitlines())) <= 76
+    assert ("…" in text) == (width == 45)
+    assert max(map(len, text.splitlines())) <= width
 
 
 def test_the_output_is_the_same_with_any_number_of_jobs(work):

@@ -115,6 +115,7 @@ def test_samples_without_a_call_graph_do_not_pass_for_roots(work):
     work.run("perf", "record", "-N", "-o", "perf.data", "-e", "cpu-clock:u", "./app")
 
     assert work.stacks().most_common(1)[0][0] == ("[incomplete: no call graph]", "hot")
+    assert "total" not in work.json("report")["rows"][0]
 
 
 @pytest.mark.parametrize(
