@@ -117,7 +117,7 @@ class SectionPrinter {
     }
 
     for (const Ratio& ratio : ratios_) {
-      text_.add_column({ratio.name});
+      text_.add_column({ratio.name, Kind::number, &ratio == ratios_.data() ? "ratios" : ""});
     }
     add_label_columns();
   }

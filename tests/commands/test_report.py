@@ -220,7 +220,7 @@ def test_text_fits_the_terminal(templates, width):
     arguments = ["report", "templates.data", "--tree", "top-down"]
     text = templates.hotlens(*arguments, env={"COLUMNS": str(width)}).stdout
 
-    assert ("…" in text) == (width == 45)
+    assert ("…" in text) == (width < 80)
     assert max(map(len, text.splitlines())) <= width
 
 
