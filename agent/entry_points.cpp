@@ -16,6 +16,7 @@ Controller* controller = nullptr;
 
 // A launch is answered again once the JVM has started.
 std::string& launch_reply_path = *new std::string();
+bool is_launch_optional = false;
 
 void answer(Result<std::string> result, const std::string& reply_path) {
   const std::string text = result ? *result : result.error().message;
@@ -31,7 +32,7 @@ void on_jvm_started(JNIEnv* jni) {
   answer(result, launch_reply_path);
 
   // The user would find out only at the end that nothing was recorded.
-  if (!result) {
+  if (!result && !is_launch_optional) {
     _exit(1);
   }
 }
@@ -71,6 +72,13 @@ Result<std::string> print_answer(const std::string& text, const std::string& pat
   return std::string();
 }
 
+// A daemon hands JAVA_TOOL_OPTIONS on to its children long after the recording has ended.
+bool is_left_over(const Options& options) {
+  const std::string folder = options.file.substr(0, options.file.rfind('/') + 1) + ".";
+  return options.optional != Optional::never && access(folder.c_str(), F_OK) != 0 &&
+         errno == ENOENT;
+}
+
 jint run_command(JavaVM* vm, const char* words, bool has_jvm_started) {
   const std::string_view text = words != nullptr ? words : "";
   const std::string reply_path = find_reply_path(text);
@@ -84,8 +92,11 @@ jint run_command(JavaVM* vm, const char* words, bool has_jvm_started) {
   JNIEnv* jni = nullptr;
   if (has_jvm_started) {
     vm->GetEnv(reinterpret_cast<void**>(&jni), JNI_VERSION_1_6);
+  } else if (is_left_over(*options)) {
+    return success;
   } else if (options->action == Action::start) {
     launch_reply_path = reply_path;
+    is_launch_optional = options->optional == Optional::always;
   }
 
   const Failure failure = connect(vm);
@@ -97,7 +108,7 @@ jint run_command(JavaVM* vm, const char* words, bool has_jvm_started) {
   }
 
   answer(result, reply_path);
-  return result ? success : failed;
+  return result || (!has_jvm_started && is_launch_optional) ? success : failed;
 }
 
 }  // namespace

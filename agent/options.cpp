@@ -199,6 +199,11 @@ class Parser {
       const bool is_known = options_.wants_jvmti || word.value == "vmstructs";
       return is_known ? Failure() : word.bad("give vmstructs or jvmti");
     }
+    if (word.key == "optional") {
+      options_.optional = word.value.empty() ? Optional::always : Optional::if_folder_is_gone;
+      return word.value.empty() || word.value == "folder" ? Failure()
+                                                          : word.bad("give folder or no value");
+    }
     if (word.key == "jfr" || word.key == "reply") {
       return std::nullopt;
     }

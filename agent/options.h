@@ -10,6 +10,9 @@ namespace hotlens::agent {
 
 enum class Action : uint8_t { none, start, stop, dump, status, version };
 
+// At launch, when the JVM may run on without a recording.
+enum class Optional : uint8_t { never, if_folder_is_gone, always };
+
 struct Options {
   Action action = Action::none;
 
@@ -24,6 +27,7 @@ struct Options {
   uint64_t memory_limit_bytes = 64 << 20;
   int signal = SIGVTALRM;
   bool wants_jvmti = false;
+  Optional optional = Optional::never;
 };
 
 Result<Options> parse_options(std::string_view text);
