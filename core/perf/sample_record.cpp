@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <bit>
 
+#include "core/perf/event_names.h"
+
 namespace hotlens::perf {
 namespace {
 
@@ -32,6 +34,17 @@ class FieldCursor : public ByteCursor {
 
 bool is_sample(Bytes record) {
   return load<perf_event_header>(record.data()).type == PERF_RECORD_SAMPLE;
+}
+
+// For samples that do not state theirs. The kernel turns the rate of a clock into a period; for
+// other events at a rate, all that is known is that there was a sample.
+uint64_t fixed_period(const perf_event_attr& attribute) {
+  if (!attribute.freq) {
+    return attribute.sample_period;
+  }
+  return is_clock_event(attribute) && attribute.sample_freq != 0
+             ? 1'000'000'000 / attribute.sample_freq
+             : 1;
 }
 
 // The fields from TID to CPU, which samples and trailing ids have in the same order.
@@ -117,7 +130,8 @@ bool parse_sample(const perf_event_attr& attribute, Bytes record, SampleRecord& 
   sample.id = cursor.word(PERF_SAMPLE_IDENTIFIER);
   sample.ip = cursor.word(PERF_SAMPLE_IP);
   read_id_fields(cursor, sample);
-  sample.period = cursor.word(PERF_SAMPLE_PERIOD, attribute.freq ? 1 : attribute.sample_period);
+  sample.period =
+      cursor.has(PERF_SAMPLE_PERIOD) ? cursor.read<uint64_t>() : fixed_period(attribute);
 
   if (cursor.has(PERF_SAMPLE_READ)) {
     sample.counters = read_counters(cursor, attribute.read_format);

@@ -14,7 +14,7 @@ struct Ratio {
   size_t denominator = 0;
   bool is_share = false;
 
-  // Empty if either event has too few samples for the quotient to be more than noise.
+  // Empty if the divisor has too few samples for the quotient to be more than noise.
   std::optional<double> of(CostRow costs) const;
 };
 

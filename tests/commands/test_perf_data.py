@@ -172,6 +172,13 @@ def test_shares_go_by_period(work):
     assert work.json("report")["rows"][0]["self"] == [{"samples": 1, "weight": 900, "share": 0.75}]
 
 
+def test_a_clock_recorded_without_periods_still_gives_time(work):
+    work.shell(PLAIN)
+    work.perf_record("--no-period")
+
+    assert work.json("report")["events"][0]["weight"] == pytest.approx(250e6, rel=0.3)
+
+
 def test_a_mapping_stored_a_round_after_its_sample_still_applies(work):
     perf = PerfFile()
     data = perf.file(
