@@ -25,5 +25,6 @@ hotlens_c_library(libdw HEADER elfutils/libdw.h LIBRARIES dw elf HINTS ${HOTLENS
 hotlens_c_library(libdeflate HEADER libdeflate.h LIBRARIES deflate)
 hotlens_c_library(libiberty HEADER libiberty/demangle.h LIBRARIES iberty)
 hotlens_c_library(liblzma HEADER lzma.h LIBRARIES lzma)
+hotlens_c_library(libxxhash HEADER xxhash.h LIBRARIES libxxhash.a)
 hotlens_c_library(libzstd HEADER zstd.h LIBRARIES zstd)
 hotlens_c_library(zlib HEADER zlib.h LIBRARIES z)

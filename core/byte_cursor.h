@@ -21,6 +21,12 @@ inline Bytes as_bytes(std::string_view text) {
   return {reinterpret_cast<const uint8_t*>(text.data()), text.size()};
 }
 
+// The memory of a plain value.
+template <typename Value>
+Bytes bytes_of(const Value& value) {
+  return {reinterpret_cast<const uint8_t*>(&value), sizeof value};
+}
+
 // The text up to the first NUL, or all of it.
 inline std::string_view text_before_nul(Bytes bytes) {
   const std::string_view text = as_text(bytes);

@@ -29,6 +29,7 @@ struct FileHeader {
 };
 
 enum Feature : uint32_t {
+  feature_tracing_data = 1,
   feature_build_id = 2,
   feature_hostname = 3,
   feature_os_release = 4,
@@ -38,6 +39,7 @@ enum Feature : uint32_t {
   feature_cpu_description = 8,
   feature_command_line = 11,
   feature_event_description = 12,
+  feature_sample_times = 21,
   feature_directory_format = 24,
   feature_compression = 27,
 };

@@ -9,6 +9,14 @@ namespace {
 constexpr std::array<std::string_view, 6> cache_access_names = {
     "loads", "load-misses", "stores", "store-misses", "prefetches", "prefetch-misses"};
 
+constexpr std::array<std::pair<std::string_view, std::string_view>, 5> aliases = {{
+    {"cpu-cycles", "cycles"},
+    {"branch-instructions", "branches"},
+    {"faults", "page-faults"},
+    {"cs", "context-switches"},
+    {"migrations", "cpu-migrations"},
+}};
+
 std::string numbered_name(const perf_event_attr& attribute) {
   std::array<char, 64> text = {};
   const uint64_t config = attribute.config;
@@ -45,6 +53,15 @@ std::string event_name(const perf_event_attr& attribute) {
            std::string(cache_access_names[2 * operation + result]);
   }
   return numbered_name(attribute);
+}
+
+std::string_view without_alias(std::string_view name) {
+  for (const auto& [alias, usual] : aliases) {
+    if (name == alias) {
+      return usual;
+    }
+  }
+  return name;
 }
 
 }  // namespace hotlens::perf

@@ -32,6 +32,9 @@ constexpr std::array<std::string_view, 7> cache_names = {"L1-dcache", "L1-icache
 // Such as `cycles` or `LLC-load-misses`, without modifiers. Other events get their numbers.
 std::string event_name(const perf_event_attr& attribute);
 
+// `cycles` for `cpu-cycles`, and so on. Any other name stays as it is.
+std::string_view without_alias(std::string_view name);
+
 // Whether its periods are nanoseconds.
 constexpr bool is_clock_event(const perf_event_attr& attribute) {
   return attribute.type == PERF_TYPE_SOFTWARE && (attribute.config == PERF_COUNT_SW_CPU_CLOCK ||

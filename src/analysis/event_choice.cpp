@@ -1,21 +1,13 @@
 #include "analysis/event_choice.h"
 
 #include <algorithm>
-#include <array>
 
+#include "core/perf/event_names.h"
 #include "support/error.h"
 #include "support/text.h"
 
 namespace hotlens {
 namespace {
-
-constexpr std::array<std::pair<std::string_view, std::string_view>, 5> aliases = {{
-    {"cpu-cycles", "cycles"},
-    {"branch-instructions", "branches"},
-    {"faults", "page-faults"},
-    {"cs", "context-switches"},
-    {"migrations", "cpu-migrations"},
-}};
 
 bool is_modifiers(std::string_view text) {
   return text.find_first_not_of("ukhIGHpPSDWebR") == std::string_view::npos;
@@ -106,9 +98,7 @@ std::string base_event_name(std::string_view name) {
     name = name.substr(0, colon);
   }
 
-  const auto* alias =
-      std::ranges::find(aliases, name, [](const auto& entry) { return entry.first; });
-  return std::string(alias != aliases.end() ? alias->second : name);
+  return std::string(perf::without_alias(name));
 }
 
 std::vector<Measure> choose_measures(const Profile& profile, std::span<const std::string> wanted) {

@@ -54,6 +54,7 @@ class Command {
 };
 
 // Each is in the file of its name.
+void add_record_command(CLI::App& program);
 void add_report_command(CLI::App& program);
 void add_check_command(CLI::App& program);
 void add_export_command(CLI::App& program);

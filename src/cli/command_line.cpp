@@ -13,7 +13,7 @@ constexpr int usage_status = 2;
 constexpr size_t help_column = 30;
 
 constexpr const char* program_footer = R"(Examples:
-  perf record --call-graph dwarf ./app     Record a program
+  hotlens record -- ./app                  Record a program
   hotlens report                           See where its time went
   hotlens check                            See how far to trust that
 
@@ -25,6 +25,7 @@ struct Exit {
 };
 
 void add_commands(CLI::App& program) {
+  add_record_command(program);
   add_report_command(program);
   add_check_command(program);
   add_export_command(program);

@@ -26,4 +26,8 @@ void print_warning(std::string_view message) {
   print("warning:", Style::warm, message);
 }
 
+void print_note(std::string_view message) {
+  print("hotlens:", Style::faint, message);
+}
+
 }  // namespace hotlens::cli

@@ -7,5 +7,6 @@ namespace hotlens::cli {
 
 void print_error(std::string_view message);
 void print_warning(std::string_view message);
+void print_note(std::string_view message);
 
 }  // namespace hotlens::cli

@@ -63,7 +63,8 @@ void add_filter_options(Command& command, ReadingOptions& options) {
 }  // namespace
 
 void add_file_argument(Command& command, ReadingOptions& options) {
-  command.text("FILE", "", options.path, "The recording (default: perf.data); - is standard input");
+  command.text("FILE", "", options.path,
+               "The recording (default: the latest one here); - is standard input");
 }
 
 void add_reading_options(Command& command, ReadingOptions& options) {

@@ -10,7 +10,7 @@
 namespace hotlens::cli {
 
 struct ReadingOptions {
-  std::string path = "perf.data";
+  std::string path;  // Empty for the latest default recording.
   std::vector<std::string> events;
   SearchOptions search;
   unsigned jobs = 0;

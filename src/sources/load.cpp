@@ -1,5 +1,6 @@
 #include "sources/load.h"
 
+#include "sources/default_recording.h"
 #include "sources/input.h"
 #include "sources/jfr/reader.h"
 #include "sources/perf_data/reader.h"
@@ -25,7 +26,7 @@ LoadedProfile read(const Input& input, const LoadContext& context) {
 }  // namespace
 
 LoadedProfile load_profile(const std::string& path, const LoadContext& context) {
-  const Input input(path);
+  const Input input(path.empty() ? latest_default_recording() : path);
 
   LoadedProfile loaded = read(input, context);
   loaded.profile.metadata.file_name = input.name();

@@ -7,7 +7,8 @@
 
 namespace hotlens {
 
-// The format is known from the content, not from the name.
+// The format is known from the content, not from the name. An empty path stands for the latest
+// default recording.
 LoadedProfile load_profile(const std::string& path, const LoadContext& context);
 
 }  // namespace hotlens

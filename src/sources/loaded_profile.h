@@ -18,6 +18,7 @@ struct LoadedProfile {
   Profile profile;
   Modules modules;
   Resolution resolution;
+  std::string side_folder;  // Empty if the recording has none.
 };
 
 }  // namespace hotlens

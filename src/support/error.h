@@ -18,8 +18,12 @@ class Error : public std::runtime_error {
   // An error in what the user typed.
   template <typename... Arguments>
   static Error usage(fmt::format_string<Arguments...> format, Arguments&&... arguments) {
-    Error error(format, std::forward<Arguments>(arguments)...);
-    error.exit_status_ = 2;
+    return Error(format, std::forward<Arguments>(arguments)...).with_status(2);
+  }
+
+  Error with_status(int exit_status) const {
+    Error error = *this;
+    error.exit_status_ = exit_status;
     return error;
   }
 

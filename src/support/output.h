@@ -31,6 +31,12 @@ class Output {
     flush_if_full();
   }
 
+  // For a large block, which the buffer would only copy.
+  void write_directly(Bytes bytes) {
+    flush();
+    file_.write_all(bytes);
+  }
+
   // Without this call, a file is left as it was.
   void commit();
 

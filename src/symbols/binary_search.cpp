@@ -1,5 +1,6 @@
 #include "symbols/binary_search.h"
 
+#include "symbols/code_hash.h"
 #include "symbols/debuginfod.h"
 #include "symbols/running_kernel.h"
 
@@ -63,9 +64,18 @@ FoundFile find_by_build_id(const Code& code, const SearchContext& context) {
   }
 
   search.try_paths(paths_named_by_user(code, context), check);
+
+  // Renaming a function does not change the hash of the code, so there the kept copy comes first.
+  const bool is_hashed = is_code_hash(code.build_id);
+  if (is_hashed) {
+    search.try_paths(binary_paths_by_build_id(code.build_id, context), check);
+  }
+
   search.try_paths(recorded_paths(code, context), check);
   search.try_paths(binary_paths_by_build_id(code.build_id, context), check);
-  search.try_download(debuginfod::find_executable, code.build_id, check);
+  if (context.may_download && !is_hashed) {
+    search.try_download(debuginfod::find_executable, code.build_id, check);
+  }
   return std::move(search.found());
 }
 

@@ -6,6 +6,7 @@
 #include <filesystem>
 
 #include "symbols/binary_search.h"
+#include "symbols/code_hash.h"
 #include "symbols/debuginfod.h"
 
 namespace hotlens {
@@ -49,6 +50,9 @@ class DebugFileSearch {
         search_.try_paths({path + ".debug", path}, by_id);
       }
       search_.try_path(perf_cache_entry(build_id_) + "/elf", by_id);
+      search_.try_path(cache_entry(build_id_) + "/elf", by_id);
+    }
+    if (!build_id_.empty() && !is_code_hash(build_id_) && context_.may_download) {
       search_.try_download(debuginfod::find_debug_file, build_id_, by_id);
     }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "support/error.h"
+#include "symbols/code_hash.h"
 
 namespace hotlens {
 
@@ -45,6 +46,9 @@ void FileSearch::try_download(std::optional<std::string> (*download)(const Build
 }
 
 Objection check_build_id(const ElfFile& candidate, const BuildId& wanted) {
+  if (is_code_hash(wanted) && candidate.build_id().empty()) {
+    return code_hash(candidate.view()) == wanted ? Objection() : "another build (its code differs)";
+  }
   if (candidate.build_id().matches(wanted)) {
     return std::nullopt;
   }

@@ -30,6 +30,14 @@ KernelSymbols::Found KernelSymbols::find(const SearchContext& context) const {
     return found;
   }
 
+  const std::string& side_folder = context.origin.side_folder;
+  if (!side_folder.empty()) {
+    found.list = try_list(side_folder + "/kallsyms", found.attempts);
+  }
+  if (found.list) {
+    return found;
+  }
+
   // Each boot moves the kernel, and only the anchor tells by how much.
   const bool can_be_placed = kernel_.anchor_address.value != 0;
   const bool is_same_build = kernel_.build_id.matches(running_kernel::build_id());

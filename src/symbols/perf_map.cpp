@@ -39,6 +39,10 @@ std::vector<std::string> candidate_paths(const Code& code, const SearchContext& 
     paths.push_back(fmt::format("{}/tmp/{}", context.options.sysroot, name));
   }
 
+  if (!context.origin.side_folder.empty()) {
+    paths.push_back(fmt::format("{}/{}", context.origin.side_folder, name));
+  }
+
   // On another machine, or after a restart, the same pid is another process.
   if (context.origin.is_this_boot) {
     if (const auto pid = inner_pid(code.pid)) {

@@ -1,10 +1,12 @@
 // Where to look for the files that a recording refers to, and what is known of its origin.
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "core/build_id.h"
 #include "support/file.h"
 
 namespace hotlens {
@@ -23,11 +25,16 @@ struct Origin {
   std::string os_release;
   std::optional<WallTime> started;
   std::optional<WallTime> ended;
+  std::string side_folder;  // Empty if the recording has none.
 };
 
 struct SearchContext {
   SearchOptions options;
   Origin origin;
+
+  // For the recorder, which holds binaries open and must not wait for a server.
+  std::function<std::vector<std::string>(const BuildId&)> held_paths;
+  bool may_download = true;
 };
 
 // One place that was tried, for `check` to list.

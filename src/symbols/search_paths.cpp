@@ -4,14 +4,15 @@
 
 #include <cstdlib>
 
+#include "symbols/binary_cache.h"
+
 namespace hotlens {
 namespace {
 
 constexpr std::string_view system_debug_directory = "/usr/lib/debug";
 
 std::string by_build_id(std::string_view directory, const BuildId& build_id) {
-  const std::string hex = build_id.hex();
-  return fmt::format("{}/.build-id/{}/{}", directory, hex.substr(0, 2), hex.substr(2));
+  return fmt::format("{}/{}", directory, build_id_folder(build_id));
 }
 
 // The user's directories, then the system's.
@@ -58,6 +59,10 @@ Paths paths_named_by_user(const Code& code, const SearchContext& context) {
 Paths recorded_paths(const Code& code, const SearchContext& context) {
   Paths paths = original_paths(code, context);
 
+  if (code.kind == CodeKind::vdso && !context.origin.side_folder.empty()) {
+    paths.push_back(context.origin.side_folder + "/vdso");
+  }
+
   // A process that is still alive holds its files, even in a container or after their deletion.
   const std::string process = fmt::format("/proc/{}", code.pid);
   if (code.kind == CodeKind::file && context.origin.is_this_boot && file_status(process)) {
@@ -69,9 +74,12 @@ Paths recorded_paths(const Code& code, const SearchContext& context) {
 }
 
 Paths binary_paths_by_build_id(const BuildId& build_id, const SearchContext& context) {
+  Paths paths = context.held_paths ? context.held_paths(build_id) : Paths();
+  paths.push_back(cache_entry(build_id) + "/elf");
+
   // Before 4.8, an entry of perf's cache was the file itself.
   const std::string cached = perf_cache_entry(build_id);
-  Paths paths = {cached + "/elf", cached + "/vdso", cached};
+  paths.insert(paths.end(), {cached + "/elf", cached + "/vdso", cached});
 
   for (const std::string& directory : debug_directories(context)) {
     paths.push_back(by_build_id(directory, build_id));
@@ -92,6 +100,7 @@ Paths debug_paths_by_build_id(const BuildId& build_id, const SearchContext& cont
   for (const std::string& directory : context.options.debug_directories) {
     paths.push_back(by_build_id(directory, build_id) + "/debug");
   }
+  paths.push_back(cache_entry(build_id) + "/debug");
   paths.push_back(perf_cache_entry(build_id) + "/debug");
   return paths;
 }
@@ -111,6 +120,10 @@ Paths debug_link_paths(const Code& code, std::string_view binary_path, std::stri
     paths.push_back(fmt::format("{}{}/{}", directory, directory_of(code.path), link));
   }
   return paths;
+}
+
+std::string cache_entry(const BuildId& build_id) {
+  return by_build_id(BinaryCache().directory(), build_id);
 }
 
 std::string perf_cache_entry(const BuildId& build_id) {

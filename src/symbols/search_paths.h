@@ -26,7 +26,8 @@ Paths debug_paths_by_build_id(const BuildId& build_id, const SearchContext& cont
 Paths debug_link_paths(const Code& code, std::string_view binary_path, std::string_view link,
                        const SearchContext& context);
 
-// The folder that perf's build-id cache keeps for one build.
+// The folders that hotlens's cache and perf's keep for one build.
+std::string cache_entry(const BuildId& build_id);
 std::string perf_cache_entry(const BuildId& build_id);
 
 }  // namespace hotlens

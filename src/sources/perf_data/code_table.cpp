@@ -8,15 +8,6 @@ namespace {
 constexpr std::string_view kernel_path = "[kernel.kallsyms]";
 constexpr std::string_view deleted_suffix = " (deleted)";
 
-bool is_anonymous(std::string_view path) {
-  for (const std::string_view prefix : {"//anon", "/dev/zero", "/anon_hugepage", "/SYSV"}) {
-    if (path.starts_with(prefix)) {
-      return true;
-    }
-  }
-  return path.empty() || path.starts_with('[');
-}
-
 Code code_of(const MmapRecord& record, CodeKind kind) {
   std::string_view path = record.path;
   path.remove_suffix(path.ends_with(deleted_suffix) ? deleted_suffix.size() : 0);
@@ -86,7 +77,7 @@ Mapping CodeTable::user_mapping(const MmapRecord& record) {
     return mapping_of(std::move(code), record.range.end.value <= UINT32_MAX ? 32 : 64);
   }
 
-  if (is_anonymous(record.path) || record.path.starts_with("/memfd:")) {
+  if (is_anonymous(record)) {
     const Code code = {.kind = CodeKind::anonymous,
                        .path = "//anon",
                        .pid = record.pid,

@@ -19,6 +19,7 @@ void EventTable::add(Bytes attribute, perf::Words ids, const FilePosition& posit
 
   PerfEvent& event = events_.emplace_back();
   event.id = events_.size() - 1;
+  event.first_recorded_id = ids.empty() ? 0 : ids[0];
   std::memcpy(&event.attribute, attribute.data(),
               std::min(attribute.size(), sizeof event.attribute));
 

@@ -12,6 +12,7 @@ namespace hotlens::perf_data {
 struct PerfEvent {
   EventId id = 0;
   perf_event_attr attribute = {};
+  uint64_t first_recorded_id = 0;
 };
 
 class EventTable {

@@ -3,6 +3,7 @@
 #include <array>
 
 #include "core/perf/event_names.h"
+#include "core/perf/extensions.h"
 
 namespace hotlens::perf_data {
 namespace {
@@ -63,7 +64,12 @@ void Header::read_feature(uint64_t feature, Bytes content, const FilePosition& p
       metadata_.os_release = read_string(cursor);
       break;
     case perf::feature_version:
-      metadata_.recorder = "perf " + read_string(cursor);
+      metadata_.recorder = read_string(cursor);
+      metadata_.recorder.insert(0, is_by_hotlens() ? "" : "perf ");
+      break;
+    case perf::feature_sample_times:
+      cursor.skip(sizeof(uint64_t));
+      end_ns_ = cursor.read<uint64_t>();
       break;
     case perf::feature_architecture:
       metadata_.architecture = read_string(cursor);
@@ -164,6 +170,10 @@ bool Header::read_record(const RawRecord& record) {
 
   record.require(cursor, "header");
   return record.header.type <= perf::record_bpf_metadata;
+}
+
+bool Header::is_by_hotlens() const {
+  return metadata_.recorder.starts_with(perf::recorder_name);
 }
 
 BuildId Header::build_id_of(const std::string& path) const {

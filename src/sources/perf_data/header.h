@@ -14,6 +14,10 @@ class Header {
   EventTable& events() { return events_; }
   const EventTable& events() const { return events_; }
   const Metadata& metadata() const { return metadata_; }
+  bool is_by_hotlens() const;
+
+  // When the recording ended, on the clock of its samples. Empty if it does not say.
+  std::optional<uint64_t> end_ns() const { return end_ns_; }
 
   // Sections that hotlens has no use for are skipped.
   void read_feature(uint64_t feature, Bytes content, const FilePosition& position);
@@ -39,6 +43,7 @@ class Header {
 
   EventTable events_;
   Metadata metadata_;
+  std::optional<uint64_t> end_ns_;
   std::map<std::string, BuildId> build_ids_;
 
   // Names by position, and the later changes to them. A pipe may send them before the events.

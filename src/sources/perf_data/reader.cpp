@@ -6,6 +6,7 @@
 #include "sources/perf_data/loss_counter.h"
 #include "sources/perf_data/origin.h"
 #include "sources/perf_data/sample_pipeline.h"
+#include "sources/side_folder.h"
 
 namespace hotlens::perf_data {
 namespace {
@@ -22,7 +23,17 @@ class Scan {
       : context_(context),
         result_(result),
         blocks_(resident_budget(context.pool.size())),
-        container_(input, header_, blocks_) {}
+        container_(input, header_, blocks_) {
+    if (input.status().is_regular && !header_.events().empty()) {
+      result_.side_folder =
+          side_folder::find(input.name(), header_.events()[0].first_recorded_id, warnings());
+    }
+    if (header_.is_by_hotlens() && !header_.end_ns()) {
+      warnings().push_back(input.name() +
+                           ": the recording is unfinished (the recorder was killed, ran out of "
+                           "space or is still running); using what it has written");
+    }
+  }
 
   void run() {
     context_.progress.begin_phase("Reading samples", container_.size());
@@ -41,7 +52,7 @@ class Scan {
     Profile& profile = result_.profile;
     header_.describe_events(profile.events);
     profile.metadata = header_.metadata();
-    profile.diagnostics.warnings = container_.warnings();
+    std::ranges::move(container_.warnings(), std::back_inserter(warnings()));
     losses_.report_to(profile.diagnostics);
   }
 
@@ -157,13 +168,15 @@ class Scan {
   // Starts as late as it can, since a pipe describes its origin in its first records.
   SamplePipeline& pipeline() {
     if (!pipeline_) {
-      const Origin origin = origin_probe_.conclude(header_.metadata(), container_.status());
+      Origin origin = origin_probe_.conclude(header_.metadata(), container_.status());
+      origin.side_folder = result_.side_folder;
       pipeline_.emplace(header_, origin, context_, blocks_, result_);
     }
     return *pipeline_;
   }
 
   Diagnostics& diagnostics() { return result_.profile.diagnostics; }
+  std::vector<std::string>& warnings() { return diagnostics().warnings; }
 
   const LoadContext& context_;
   LoadedProfile& result_;

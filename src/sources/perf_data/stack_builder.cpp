@@ -1,5 +1,6 @@
 #include "sources/perf_data/stack_builder.h"
 
+#include "core/perf/extensions.h"
 #include "core/perf/user_registers.h"
 #include "core/unwind/fallback_rule.h"
 #include "core/unwind/walker.h"
@@ -58,6 +59,7 @@ StackEnd StackBuilder::build(const perf_event_attr& attribute, const perf::Sampl
   const bool is_in_user = sample.cpu_mode == PERF_RECORD_MISC_USER ||
                           sample.cpu_mode == PERF_RECORD_MISC_CPUMODE_UNKNOWN;
   list_.truncate(0);
+  kernel_frame_count_ = 0;
 
   // The addresses of a virtual machine or a hypervisor mean nothing in the host's mappings.
   if (!is_in_kernel && !is_in_user) {
@@ -71,6 +73,15 @@ StackEnd StackBuilder::build(const perf_event_attr& attribute, const perf::Sampl
     list_.begin_part(spaces.kernel);
     add_chain_part(sample, chain.kernel);
     put_sampled_address_first(sample);
+    kernel_frame_count_ = list_.size();
+  }
+
+  // hotlens's own recorder has finished the chain.
+  if (const auto stored_end = perf::decode_stack_end(sample.transaction)) {
+    list_.begin_part(spaces.user);
+    add_chain_part(sample, chain.user);
+    put_sampled_address_first(sample);
+    return *stored_end;
   }
 
   const bool has_call_graph =

@@ -19,6 +19,7 @@ class StackBuilder {
 
   // Of the last stack, from the leaf to the root. Never empty.
   std::span<const StackFrame> frames() const { return list_.frames(); }
+  size_t kernel_frame_count() const { return kernel_frame_count_; }
 
  private:
   // PERF_SAMPLE_CALLCHAIN holds runs of addresses, each after a marker of its context.
@@ -47,6 +48,7 @@ class StackBuilder {
 
   Architecture architecture_;
   FrameList list_;
+  size_t kernel_frame_count_ = 0;
 };
 
 }  // namespace hotlens::perf_data

@@ -4,10 +4,13 @@
 
 #include <algorithm>
 
+#include "core/perf/extensions.h"
+
 namespace hotlens::perf_data {
 namespace {
 
 constexpr size_t file_identity_size = 24;
+constexpr size_t code_hash_size = 20;
 
 RuntimeRange range_of(uint64_t start, uint64_t size) {
   return {{start}, {start + std::min(size, UINT64_MAX - start)}};
@@ -29,6 +32,15 @@ void read_file_identity(ByteCursor identity, bool is_build_id, MmapRecord& mmap)
 }
 
 }  // namespace
+
+bool is_anonymous(const MmapRecord& mmap) {
+  for (const char* prefix : {"//anon", "/dev/zero", "/anon_hugepage", "/SYSV", "/memfd:"}) {
+    if (mmap.path.starts_with(prefix)) {
+      return true;
+    }
+  }
+  return mmap.path.empty() || (mmap.path.starts_with('[') && mmap.path != "[vdso]");
+}
 
 MmapRecord parse_mmap(const RawRecord& record) {
   ByteCursor cursor = record.body();
@@ -53,6 +65,11 @@ MmapRecord parse_mmap(const RawRecord& record) {
 
   mmap.path = text_before_nul(cursor.rest());
   record.require(cursor, "mapping");
+
+  ByteCursor after_path(cursor.rest(), (mmap.path.size() / 8 + 1) * 8);
+  if (as_text(after_path.take(perf::code_hash_tag.size())) == perf::code_hash_tag) {
+    mmap.build_id = BuildId(after_path.take(code_hash_size));
+  }
   return mmap;
 }
 

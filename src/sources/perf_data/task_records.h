@@ -23,6 +23,9 @@ struct MmapRecord {
   BuildId build_id;
 };
 
+// Whether it is memory without a file, where JIT compilers put their code.
+bool is_anonymous(const MmapRecord& mmap);
+
 struct CommRecord {
   int32_t pid = -1;
   int32_t tid = -1;

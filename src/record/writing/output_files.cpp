@@ -1,0 +1,77 @@
+#include "record/writing/output_files.h"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+
+#include <filesystem>
+
+#include "sources/side_folder.h"
+#include "support/error.h"
+
+namespace hotlens::record {
+namespace {
+
+bool exists(const std::string& path) {
+  struct stat status = {};
+  return lstat(path.c_str(), &status) == 0;
+}
+
+void move_aside(const std::string& from, const std::string& to) {
+  if (exists(from) && rename(from.c_str(), to.c_str()) != 0) {
+    throw Error("{}: cannot keep it as {}: {}", from, to, describe_errno());
+  }
+}
+
+void remove_side_folder(const std::string& folder) {
+  std::error_code error;
+  if (std::filesystem::remove_all(folder, error); error) {
+    throw Error("{}: cannot remove this folder of an older recording: {}", folder, error.message());
+  }
+}
+
+void check_names(const std::string& path, const std::string& old_path) {
+  const auto status = file_status(path);
+  if (path == "-" || (status && !status->is_regular)) {
+    throw Error("{}: a recording must go to a regular file. Name another with -o.", path);
+  }
+
+  for (const std::string& folder : {side_folder::path_for(path), side_folder::path_for(old_path)}) {
+    if (exists(folder) && !side_folder::is_side_folder(folder)) {
+      throw Error(
+          "{}: the recording needs this name for its side folder. Move it, or name another "
+          "recording with -o.",
+          folder);
+    }
+  }
+}
+
+}  // namespace
+
+File create_recording_file(const std::string& path) {
+  const std::string old_path = path + ".old";
+  check_names(path, old_path);
+
+  if (exists(path)) {
+    move_aside(path, old_path);
+    remove_side_folder(side_folder::path_for(old_path));
+    move_aside(side_folder::path_for(path), side_folder::path_for(old_path));
+  } else if (const std::string folder = side_folder::path_for(path); exists(folder)) {
+    // Its recording was deleted or renamed, and in the second case still needs it.
+    if (side_folder::is_side_folder(folder + ".old")) {
+      remove_side_folder(folder + ".old");
+    }
+    move_aside(folder, folder + ".old");
+  }
+  return create_private_file(path);
+}
+
+File create_private_file(const std::string& path) {
+  const int descriptor =
+      open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, S_IRUSR | S_IWUSR);
+  if (descriptor < 0) {
+    throw Error("{}: cannot create it: {}", path, describe_errno());
+  }
+  return {descriptor, path};
+}
+
+}  // namespace hotlens::record
