@@ -48,7 +48,7 @@ bool follows_call_instruction(uint64_t pc) {
 
 bool CallerSearch::is_plausible_in_blob(const CodeBlob& blob, const FramePosition& caller) const {
   if (!blob.is_nmethod()) {
-    return true;
+    return follows_call_instruction(caller.pc) || caller.pc == layout_.continuation.barrier.read();
   }
 
   const Nmethod nmethod(layout_, blob.address());
@@ -70,13 +70,13 @@ bool CallerSearch::is_plausible(const FramePosition& caller) const {
          follows_call_instruction(caller.pc);
 }
 
+std::optional<FramePosition> CallerSearch::checked(const FramePosition& caller) const {
+  return is_plausible(caller) ? std::optional(caller) : std::nullopt;
+}
+
 std::optional<FramePosition> CallerSearch::after_exit(Arrival arrival, const Lookahead& lookahead,
                                                       bool may_pass_sp) const {
   const Machine& machine = lookahead.machine();
-  const auto checked = [this](const FramePosition& caller) {
-    return is_plausible(caller) ? std::optional(caller) : std::nullopt;
-  };
-
   if (arrival != Arrival::jumped_out) {
     return arrival == Arrival::returned
                ? checked(position(lookahead.target(), sp_of(machine), machine))
@@ -114,7 +114,17 @@ bool CallerSearch::has_running_frame(const Machine& machine) const {
 std::optional<CallerSearch::InInterpreter> CallerSearch::from_interpreter() const {
   Lookahead lookahead(host_architecture, code_.interpreter(), registers_, stack_);
   const Machine& machine = lookahead.machine();
-  const Arrival arrival = lookahead.run(longest_path, [&] { return has_running_frame(machine); });
+  const auto run = [&] {
+    return lookahead.run(longest_path, [&] { return has_running_frame(machine); });
+  };
+
+  // The interpreter returns by a jump. Its other jumps to a known address throw an exception.
+  const auto jumped_to = [&] { return position(lookahead.target(), sp_of(machine), machine); };
+  Arrival arrival = run();
+  while (arrival == Arrival::jumped_out && lookahead.target() && !is_plausible(jumped_to()) &&
+         lookahead.try_another_path()) {
+    arrival = run();
+  }
 
   if (arrival == Arrival::goal) {
     InterpreterState state = InterpreterState::read(machine, *fp_of(machine));
@@ -122,11 +132,8 @@ std::optional<CallerSearch::InInterpreter> CallerSearch::from_interpreter() cons
     return InInterpreter{state, caller_of_interpreted(machine, *fp_of(machine))};
   }
 
-  // The interpreter returns by a jump.
-  const FramePosition jumped_to = position(lookahead.target(), sp_of(machine), machine);
-  const bool returns = arrival == Arrival::jumped_out && is_plausible(jumped_to);
-
-  const auto caller = returns ? jumped_to : after_exit(arrival, lookahead, false);
+  const bool returns = arrival == Arrival::jumped_out && is_plausible(jumped_to());
+  const auto caller = returns ? jumped_to() : after_exit(arrival, lookahead, false);
   return caller ? std::optional(InInterpreter{std::nullopt, *caller}) : std::nullopt;
 }
 
@@ -135,35 +142,66 @@ std::optional<FramePosition> CallerSearch::from_nmethod(const Nmethod& nmethod) 
   Lookahead lookahead(host_architecture, blob.code(), registers_, stack_);
   const Machine& machine = lookahead.machine();
 
-  const Arrival arrival = lookahead.run(longest_path, [&] {
-    if (lookahead.follows_call() && nmethod.has_call_before(lookahead.pc())) {
-      return true;
-    }
+  const auto by_size = [&] {
+    return checked(caller_by_size(machine, sp_of(machine).value_or(0), blob.frame_bytes()));
+  };
+  const auto is_steady = [&] {
     return (lookahead.steady_branches() >= branches_until_steady ||
             lookahead.steady_instructions() >= instructions_until_steady) &&
            !blob.is_in_prologue(lookahead.pc());
+  };
+
+  std::optional<FramePosition> caller;
+  const Arrival arrival = lookahead.run(longest_path, [&] {
+    const bool has_called = lookahead.follows_call() && nmethod.has_call_before(lookahead.pc());
+    return (has_called || is_steady()) && (caller = by_size());
   });
 
-  // A jump through a table stays in the method.
-  const bool is_switch = arrival == Arrival::jumped_out && !lookahead.target() &&
-                         !blob.is_in_prologue(lookahead.pc()) && blob.frame_bytes() != 0;
-
-  if (arrival == Arrival::returned) {
-    return after_exit(arrival, lookahead, false);
+  switch (arrival) {
+    case Arrival::goal:
+      return caller;
+    case Arrival::returned:
+      return after_exit(arrival, lookahead, false);
+    case Arrival::lost:
+      return checked(
+          caller_by_size(stack_, registers_[host_roles.stack_pointer], blob.frame_bytes()));
+    case Arrival::jumped_out:
+      break;
   }
-  if (arrival == Arrival::jumped_out && !is_switch && is_plausible(after_tail_call(machine))) {
-    return after_tail_call(machine);
-  }
 
-  const FramePosition caller =
-      caller_by_size(machine, sp_of(machine).value_or(0), blob.frame_bytes());
-  return is_plausible(caller) ? std::optional(caller) : std::nullopt;
+  // A jump through a table stays in the method, and one to an exception handler keeps the frame.
+  const bool is_switch =
+      !lookahead.target() && !blob.is_in_prologue(lookahead.pc()) && blob.frame_bytes() != 0;
+  return !is_switch && is_plausible(after_tail_call(machine)) ? after_tail_call(machine)
+                                                              : by_size();
 }
 
 std::optional<FramePosition> CallerSearch::from_stub(const CodeBlob& blob) const {
   Lookahead lookahead(host_architecture, blob.code(), registers_, stack_);
-  const Arrival arrival = lookahead.run(longest_path_in_stub, [] { return false; });
-  return after_exit(arrival, lookahead, blob.is_adapter());
+  const auto run = [&] { return lookahead.run(longest_path_in_stub, [] { return false; }); };
+
+  Arrival arrival = run();
+  const auto on_first_path = after_exit(arrival, lookahead, blob.is_adapter());
+
+  // A stub with a frame may take it along to another stub, so a path that returns is better.
+  while (arrival == Arrival::jumped_out && blob.frame_bytes() != 0 &&
+         lookahead.try_another_path()) {
+    arrival = run();
+    if (arrival == Arrival::returned) {
+      return after_exit(arrival, lookahead, false);
+    }
+  }
+  return on_first_path;
+}
+
+std::optional<FramePosition> CallerSearch::from_stub_before_call(const CodeBlob& blob) const {
+  Lookahead lookahead(host_architecture, blob.code(), registers_, stack_);
+  const Machine& machine = lookahead.machine();
+  const Arrival arrival = lookahead.run(longest_path, [&] { return lookahead.follows_call(); });
+
+  return arrival == Arrival::goal
+             ? caller_by_size(machine, sp_of(machine).value_or(0), blob.frame_bytes())
+             : after_exit(arrival, lookahead, false);
 }
 
 }  // namespace hotlens::agent

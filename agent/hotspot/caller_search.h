@@ -24,11 +24,15 @@ class CallerSearch {
   std::optional<FramePosition> from_nmethod(const Nmethod& nmethod) const;
   std::optional<FramePosition> from_stub(const CodeBlob& blob) const;
 
+  // For a stub whose frame is whole at its next call, and which then rebuilds the stack.
+  std::optional<FramePosition> from_stub_before_call(const CodeBlob& blob) const;
+
  private:
   bool has_running_frame(const Machine& machine) const;
   std::optional<FramePosition> after_exit(Arrival arrival, const Lookahead& lookahead,
                                           bool may_pass_sp) const;
 
+  std::optional<FramePosition> checked(const FramePosition& caller) const;
   bool is_plausible(const FramePosition& caller) const;
   bool is_plausible_in_blob(const CodeBlob& blob, const FramePosition& caller) const;
 

@@ -6,7 +6,6 @@
 namespace hotlens::agent {
 namespace {
 
-constexpr uint64_t continuation_in_entry = 8;
 constexpr unsigned most_chunks = 4096;
 
 // No table has JavaThread::_cont_entry. The barrier begins by loading it into the stack pointer.
@@ -22,6 +21,13 @@ std::optional<uint64_t> find_entry_offset(uint64_t barrier) {
   const auto bits = peek<uint32_t>(barrier);
   const bool is_load = (bits & 0xffc003e0) == 0xf9400380;
   return is_load ? std::optional<uint64_t>(8 * (bits >> 10 & 0xfff)) : std::nullopt;
+}
+
+// An entry holds its parent, which is null or on the stack, and then the Continuation, which is
+// neither. Newer JDKs have a word of padding before them.
+uint64_t parent_slot(uint64_t entry, const StackMemory& stack) {
+  const uint64_t second = stack.read(entry + 8).value_or(0);
+  return second == 0 || stack.read(second) ? entry + 8 : entry;
 }
 
 // Generational ZGC keeps 16 bits of color below the address. On x86 the address starts right above
@@ -53,6 +59,10 @@ Continuations::Continuations(const Layout& layout, const CodeCache& code, JavaFr
 
 uint64_t Continuations::innermost_entry(uint64_t thread) const {
   return entry_offset_ && thread != 0 ? peek(thread + *entry_offset_) : 0;
+}
+
+uint64_t Continuations::parent_of(uint64_t entry, const StackMemory& stack) {
+  return stack.read(parent_slot(entry, stack)).value_or(0);
 }
 
 uint64_t Continuations::read_reference(uint64_t field) const {
@@ -127,8 +137,9 @@ bool Continuations::add_chunk(uint64_t chunk, Trace& trace) const {
   return true;
 }
 
-bool Continuations::add_frames_in_heap(uint64_t entry, Trace& trace) const {
-  const uint64_t continuation = peek(entry + continuation_in_entry);
+bool Continuations::add_frames_in_heap(uint64_t entry, const StackMemory& stack,
+                                       Trace& trace) const {
+  const uint64_t continuation = peek(parent_slot(entry, stack) + 8);
   uint64_t chunk = read_reference(continuation + layout_.continuation.tail.read<uint32_t>());
 
   for (unsigned count = 0; chunk != 0; ++count) {

@@ -23,10 +23,10 @@ class Continuations {
 
   // A ContinuationEntry lies at the stack pointer of enterSpecial's frame. Zero if there is none.
   uint64_t innermost_entry(uint64_t thread) const;
-  static uint64_t parent_of(uint64_t entry) { return peek(entry); }
+  static uint64_t parent_of(uint64_t entry, const StackMemory& stack);
 
   // False if a chunk does not read as frames, as when a collector is moving it.
-  bool add_frames_in_heap(uint64_t entry, Trace& trace) const;
+  bool add_frames_in_heap(uint64_t entry, const StackMemory& stack, Trace& trace) const;
 
  private:
   enum class References : uint8_t { plain, compressed, colored };

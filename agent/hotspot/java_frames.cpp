@@ -72,6 +72,16 @@ std::optional<EntryId> JavaFrames::with_inlined(const Nmethod& nmethod, uint64_t
   return std::nullopt;
 }
 
+Intrinsic JavaFrames::intrinsic_of(const Nmethod& nmethod) const {
+  const bool is_native = nmethod.blob().name() != "nmethod";
+  const std::string_view name = is_native ? methods_.name_of(nmethod.method()) : "";
+
+  if (name == "enterSpecial") {
+    return Intrinsic::enter;
+  }
+  return name == "doYield" ? Intrinsic::yield : Intrinsic::none;
+}
+
 std::optional<CompiledSite> JavaFrames::find_site(CodeAddress address, const Trace& trace) {
   const uint64_t pc = address.address.value;
   const uint64_t stamp = uint64_t{trace.generation()} << 8 | static_cast<uint8_t>(address.role);
@@ -102,7 +112,7 @@ std::optional<CompiledSite> JavaFrames::find_site(CodeAddress address, const Tra
       .frame = *frame,
       .follows_call = address.role == AddressRole::return_address && nmethod.has_call_before(pc),
       .is_deopt_handler = nmethod.is_deopt_handler(pc),
-      .is_yield = blob->name() != "nmethod" && methods_.name_of(nmethod.method()) == "doYield"};
+      .intrinsic = intrinsic_of(nmethod)};
   sites_.store(pc, stamp, site);
   return site;
 }

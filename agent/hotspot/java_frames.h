@@ -25,6 +25,9 @@ struct InterpreterState {
   }
 };
 
+// The two native methods of jdk.internal.vm.Continuation that switch stacks.
+enum class Intrinsic : uint8_t { none, enter, yield };
+
 // What is known about one address in an nmethod.
 struct CompiledSite {
   uint64_t nmethod = 0;
@@ -33,7 +36,7 @@ struct CompiledSite {
   EntryId frame = 0;
   bool follows_call = false;  // The debug data has a call that returns here.
   bool is_deopt_handler = false;
-  bool is_yield = false;  // The code moves a virtual thread's frames to the heap.
+  Intrinsic intrinsic = Intrinsic::none;
 };
 
 // All of it is safe in a signal handler, inside a fault guard. Empty means that there is no such
@@ -56,6 +59,7 @@ class JavaFrames {
   static EntryId stub(std::string_view name, CodeAddress address, const Trace& trace);
 
  private:
+  Intrinsic intrinsic_of(const Nmethod& nmethod) const;
   std::optional<CompiledSite> find_site(CodeAddress address, const Trace& trace);
   std::optional<EntryId> with_inlined(const Nmethod& nmethod, uint64_t pc, const Trace& trace);
 

@@ -93,6 +93,7 @@ std::vector<Row> rows_of(Layout& the) {
       {the.pool.symbol_text, required, {"Symbol::_body"}},
 
       {the.vframes.frame_count, required, {"vframeArray::_frames"}},
+      {the.vframes.caller, required, {"vframeArray::_caller"}},
       {the.vframes.size, required, {"sizeof(vframeArray)"}},
       {the.vframes.element_size, required, {"sizeof(vframeArrayElement)"}},
       {the.vframes.method, required, {"vframeArrayElement::_method"}},

@@ -98,7 +98,7 @@ struct Layout {
   } pool;
 
   struct {
-    Fact frame_count, size, element_size, method, bytecode_index;
+    Fact frame_count, caller, size, element_size, method, bytecode_index;
   } vframes;
 
   struct {

@@ -1,6 +1,7 @@
 #include "agent/hotspot/walker.h"
 
 #include "agent/hotspot/caller_search.h"
+#include "agent/hotspot/vframe_array.h"
 #include "core/unwind/step.h"
 
 namespace hotlens::agent {
@@ -44,8 +45,7 @@ class Walker::Walk {
         stack_(memory_of(thread.stack, registers[host_roles.stack_pointer])),
         registers_(registers),
         anchor_(thread_ != 0 ? thread_ + layout_.thread.anchor.value() : 0),
-        continuation_(walker.continuations_.innermost_entry(thread_)),
-        entry_return_(continuation_ != 0 ? walker.continuations_.entry_return() : 0) {}
+        continuation_(walker.continuations_.innermost_entry(thread_)) {}
 
   StackEnd run() {
     // A few steps add no frame.
@@ -87,8 +87,8 @@ class Walker::Walk {
     if (pc() == code_.call_stub_return()) {
       return step_call_stub();
     }
-    if (pc() == entry_return_ || walker_.continuations_.is_barrier(pc())) {
-      return step_continuation();
+    if (walker_.continuations_.is_barrier(pc())) {
+      return step_barrier();
     }
     if (const auto site = frames_.compiled(registers_.program_counter, sp(), stack_, trace_)) {
       return step_compiled(*site);
@@ -168,7 +168,10 @@ class Walker::Walk {
   }
 
   StepResult step_compiled(const CompiledSite& site) {
-    if (site.is_yield) {
+    if (site.intrinsic == Intrinsic::enter && origin_ == Origin::java_call) {
+      return leave_continuation(site);
+    }
+    if (site.intrinsic == Intrinsic::yield) {
       first_yielding_frame_ = trace_.size() + 1;
     }
 
@@ -206,7 +209,7 @@ class Walker::Walk {
     add_stub(blob.name());
 
     if (walker_.continuations_.is_thawing(pc())) {
-      return leave_continuation();
+      return go_to_continuation_entry();
     }
     if (blob.replaces_frames()) {
       return step_deoptimization(blob);
@@ -219,64 +222,52 @@ class Walker::Walk {
     return caller ? go_to(*caller, Origin::anywhere) : StackEnd::bad_java_frame;
   }
 
-  // The blob calls the JVM twice: on top of the compiled frame, and then on top of empty
-  // interpreted frames, which the JVM fills from a vframeArray.
   StepResult step_deoptimization(const CodeBlob& blob) {
-    if (origin_ != Origin::anchor) {
-      return StackEnd::deoptimization;
+    if (const uint64_t array = thread_ != 0 ? layout_.thread.deoptimizing.of(thread_) : 0) {
+      const auto caller = add_replaced_frames(layout_, array, frames_, trace_);
+      return caller ? go_to(*caller, Origin::java_call) : StackEnd::deoptimization;
     }
 
-    FramePosition frame = caller_by_size(stack_, sp(), blob.frame_bytes());
-    const uint64_t array = layout_.thread.deoptimizing.of(thread_);
-    if (array == 0 || !code_.is_in_interpreter(frame.pc)) {
-      return code_.contains(frame.pc) ? go_to(frame, Origin::anchor) : StackEnd::deoptimization;
-    }
-
-    // The array ends with the first of its elements.
-    const auto& vframes = layout_.vframes;
-    uint64_t element = array + vframes.size.value() - vframes.element_size.value();
-
-    for (auto left = vframes.frame_count.of<uint32_t>(array); left != 0; --left) {
-      const auto entry = frames_.interpreted(vframes.method.of(element),
-                                             vframes.bytecode_index.of<int32_t>(element), trace_);
-      if (!entry || trace_.is_full()) {
-        return entry ? StackEnd::depth_limit : StackEnd::deoptimization;
-      }
-
-      trace_.add(*entry);
-      frame = caller_of_interpreted(stack_, frame.fp);
-      element += vframes.element_size.value();
-    }
-    return go_to(frame, Origin::java_call);
+    // Before that the compiled frame is still there, and afterwards the new ones are whole.
+    const auto caller = origin_ == Origin::anchor ? caller_by_size(stack_, sp(), blob.frame_bytes())
+                                                  : search().from_stub_before_call(blob);
+    return caller && code_.contains(caller->pc) ? go_to(*caller, Origin::anchor)
+                                                : StackEnd::deoptimization;
   }
 
-  StepResult step_continuation() {
-    if (pc() != entry_return_) {
-      const size_t first_in_heap = trace_.size();
-      if (continuation_ == 0 || !walker_.continuations_.add_frames_in_heap(continuation_, trace_)) {
-        trace_.shrink_to(first_in_heap);
-        return StackEnd::continuation;
-      }
+  StepResult step_barrier() {
+    const size_t first_in_heap = trace_.size();
+    const bool has_entry = stack_.read(continuation_).has_value();
 
-      // Late in a yield, the frames that are still on the stack are in the heap as well.
-      if (first_yielding_frame_ < first_in_heap && first_in_heap < trace_.size() &&
-          trace_[first_yielding_frame_] == trace_[first_in_heap]) {
-        trace_.erase(first_yielding_frame_, first_in_heap);
-      }
-    }
-    return leave_continuation();
-  }
-
-  StepResult leave_continuation() {
-    const CodeAddress in_enter = {{entry_return_}, AddressRole::return_address};
-    const auto site = frames_.compiled(in_enter, continuation_, stack_, trace_);
-    if (!site || !stack_.read(continuation_)) {
+    if (!has_entry || !walker_.continuations_.add_frames_in_heap(continuation_, stack_, trace_)) {
+      trace_.shrink_to(first_in_heap);
       return StackEnd::continuation;
     }
 
-    trace_.add(site->frame);
-    const uint64_t entry = std::exchange(continuation_, Continuations::parent_of(continuation_));
-    return go_to(caller_by_size(stack_, entry, site->frame_bytes), Origin::java_call);
+    // Late in a yield, the frames that are still on the stack are in the heap as well.
+    if (first_yielding_frame_ < first_in_heap && first_in_heap < trace_.size() &&
+        trace_[first_yielding_frame_] == trace_[first_in_heap]) {
+      trace_.erase(first_yielding_frame_, first_in_heap);
+    }
+    return go_to_continuation_entry();
+  }
+
+  StepResult go_to_continuation_entry() {
+    if (continuation_ == 0) {
+      return StackEnd::continuation;
+    }
+    return go_to({walker_.continuations_.entry_return(), continuation_}, Origin::java_call);
+  }
+
+  // Arguments on the stack may lie between the entry and the frame above it.
+  StepResult leave_continuation(const CompiledSite& site) {
+    uint64_t entry = sp();
+    if (continuation_ != 0) {
+      entry = std::exchange(continuation_, Continuations::parent_of(continuation_, stack_));
+    }
+
+    trace_.add(site.frame);
+    return go_to(caller_by_size(stack_, entry, site.frame_bytes), Origin::java_call);
   }
 
   Walker& walker_;
@@ -291,7 +282,6 @@ class Walker::Walk {
   Origin origin_ = Origin::anywhere;
   uint64_t anchor_;        // The JavaFrameAnchor of the next run of Java frames.
   uint64_t continuation_;  // The ContinuationEntry that the walk will come to next.
-  const uint64_t entry_return_;
   size_t first_yielding_frame_ = SIZE_MAX;
 };
 

@@ -26,9 +26,9 @@ bool Lookahead::takes_branch() {
   return is_taken;
 }
 
-std::optional<Arrival> Lookahead::try_another_path() {
+bool Lookahead::try_another_path() {
   if (last_branch_not_taken_ == 0 || forced_count_ == forced_.size()) {
-    return Arrival::lost;
+    return false;
   }
 
   forced_[forced_count_++] = last_branch_not_taken_;
@@ -40,12 +40,16 @@ std::optional<Arrival> Lookahead::try_another_path() {
   last_ = {};
   steady_instructions_ = 0;
   steady_branches_ = 0;
-  return std::nullopt;
+  return true;
+}
+
+std::optional<Arrival> Lookahead::at_dead_end() {
+  return try_another_path() ? std::nullopt : std::optional(Arrival::lost);
 }
 
 std::optional<Arrival> Lookahead::step() {
   if (!code_.contains({pc_})) {
-    return try_another_path();
+    return at_dead_end();
   }
 
   const Word sp_before = machine_.get(stack_pointer_);
@@ -72,11 +76,11 @@ std::optional<Arrival> Lookahead::step() {
       pc_ = *last_.target;
       return std::nullopt;
     case Flow::ret:
-      return last_.target && machine_.get(stack_pointer_) ? Arrival::returned : try_another_path();
+      return last_.target && machine_.get(stack_pointer_) ? Arrival::returned : at_dead_end();
     case Flow::trap:
       break;
   }
-  return try_another_path();
+  return at_dead_end();
 }
 
 }  // namespace hotlens::agent

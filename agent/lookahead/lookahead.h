@@ -39,6 +39,9 @@ class Lookahead {
     return Arrival::lost;
   }
 
+  // Goes back to the start, and will take the last branch that it passed. False if there is none.
+  bool try_another_path();
+
   const Machine& machine() const { return machine_; }
   uint64_t pc() const { return pc_; }
   Word target() const { return last_.target; }
@@ -51,7 +54,7 @@ class Lookahead {
  private:
   std::optional<Arrival> step();
   bool takes_branch();
-  std::optional<Arrival> try_another_path();
+  std::optional<Arrival> at_dead_end();
 
   Architecture architecture_;
   unsigned stack_pointer_;

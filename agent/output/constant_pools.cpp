@@ -7,6 +7,7 @@ namespace hotlens::agent {
 namespace {
 
 constexpr uint16_t native_modifier = 0x100;
+constexpr std::string_view no_arguments = "()V";
 
 // The note of a stack that has been written. That of a frame is its number in `encoded_frames_`.
 struct StackNote {
@@ -47,12 +48,16 @@ ConstantPools::ConstantPools(InternTable& entries, CodeNames& names, ThreadDirec
   for (const char* state : {"STATE_RUNNABLE", "STATE_SLEEPING"}) {
     thread_states_.add(thread_states_.count + 1).put_string(state);
   }
+
+  // jfrconv takes symbols only in UTF-8, in which the empty one must not come first.
+  use_symbol(no_arguments);
+  use_symbol("");
 }
 
 uint64_t ConstantPools::use_symbol(std::string_view text) {
   const auto [entry, is_new] = symbol_keys_.try_emplace(to_utf8(text), symbol_keys_.size() + 1);
   if (is_new) {
-    symbols_.add(entry->second).put_string(entry->first);
+    symbols_.add(entry->second).put_utf8(entry->first);
   }
   return entry->second;
 }
@@ -116,7 +121,7 @@ void ConstantPools::encode_java(const Frame& frame, std::span<const Scope> scope
 
 void ConstantPools::encode_other(EntryId id, const Frame& frame, EncodedFrame& encoded) {
   const CodeDescription code = names_.describe(frame, entries_);
-  add_method(id, {code.class_name, code.name, "()V", native_modifier});
+  add_method(id, {code.class_name, code.name, no_arguments, native_modifier});
 
   jfr::Encoder& out = code_.add(id);
   out.put_string(code.kind);

@@ -29,6 +29,15 @@ class Encoder {
   void put_int(int32_t value) { put_long(static_cast<uint32_t>(value)); }
 
   void put_string(std::string_view utf8) {
+    if (utf8.empty()) {
+      put_byte(static_cast<uint8_t>(StringEncoding::empty));
+    } else {
+      put_utf8(utf8);
+    }
+  }
+
+  // The JDK reads an empty text in this encoding as null if it is the first that it meets.
+  void put_utf8(std::string_view utf8) {
     put_byte(static_cast<uint8_t>(StringEncoding::utf8));
     put_long(utf8.size());
     put_bytes(utf8);
