@@ -27,6 +27,10 @@ target_link_libraries(hotlens PRIVATE cli)
 
 add_subdirectory(agent)
 
+# The program looks for the agent beside itself, and then here.
+install(TARGETS hotlens DESTINATION bin)
+install(TARGETS libhotlens DESTINATION lib/hotlens)
+
 if(HOTLENS_TESTS)
   enable_testing()
   add_subdirectory(tests)

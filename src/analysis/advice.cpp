@@ -117,9 +117,9 @@ std::string fix_for(StackEnd reason, const Code& code, const Metadata& metadata)
   return "";
 }
 
-std::string_view fix_for_lost_samples(const Metadata& metadata) {
-  if (metadata.jvm_recorder != JvmRecorder::none) {
-    return fix_for_lost_jvm_samples(metadata.jvm_recorder);
+std::string_view fix_for_lost_samples(const Profile& profile) {
+  if (profile.diagnostics.lost_in_jvms > profile.diagnostics.lost / 2) {
+    return fix_for_lost_jvm_samples(profile.metadata.jvm_recorder);
   }
   return "Give the kernel a larger buffer (perf record -m 64M), or lower the rate (-F 499).";
 }

@@ -15,7 +15,7 @@ Attempts all_attempts(const Module& module);
 UnnamedSamples explain_unnamed(const Module& module);
 std::vector<ModuleRemark> remarks_on(const Module& module);
 
-std::string_view fix_for_lost_samples(const Metadata& metadata);
+std::string_view fix_for_lost_samples(const Profile& profile);
 
 constexpr std::string_view fix_for_throttling =
     "Lower the rate (-F 499), or raise the limit: sudo sysctl "

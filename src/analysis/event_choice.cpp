@@ -40,10 +40,16 @@ std::vector<EventId> events_where(const Profile& profile, Predicate predicate) {
   return found;
 }
 
+// NAME stands for all its parts, and NAME[:PART]@SOURCE for exactly one event.
+bool is_called(const Event& event, std::string_view wanted) {
+  if (const std::string suffix = "@" + event.source; wanted.ends_with(suffix)) {
+    return wanted.substr(0, wanted.size() - suffix.size()) == event.full_name();
+  }
+  return event.name == wanted || event.full_name() == wanted;
+}
+
 std::vector<EventId> find_events(const Profile& profile, const std::string& wanted) {
-  auto found = events_where(profile, [&](const Event& event) {
-    return event.name == wanted || event.full_name() == wanted;
-  });
+  auto found = events_where(profile, [&](const Event& event) { return is_called(event, wanted); });
 
   // `cycles:u` must not find `cycles:k`.
   if (found.empty() && wanted.find('/') == std::string::npos &&

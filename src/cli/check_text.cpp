@@ -71,7 +71,9 @@ class CheckPrinter {
          Style::heading);
 
     for (const Event& event : profile_.events) {
-      line(2, fmt::format("{}: {}", event.full_name(), count_of(event.sample_count, "sample")));
+      const bool shows_source = metadata.jvm_recorder != JvmRecorder::none;
+      line(2, fmt::format("{}: {}{}", event.full_name(), count_of(event.sample_count, "sample"),
+                          shows_source ? fmt::format(" ({})", event.source) : ""));
     }
     if (!metadata.hostname.empty()) {
       line(2,
@@ -130,7 +132,7 @@ class CheckPrinter {
     verdict("Lost:", trust_.lost_share, trust_.lost == 0 ? "nothing" : lost);
 
     if (trust_.lost != 0) {
-      line(2, fmt::format("Fix: {}", fix_for_lost_samples(profile_.metadata)));
+      line(2, fmt::format("Fix: {}", fix_for_lost_samples(profile_)));
     }
     if (const uint64_t throttles = profile_.diagnostics.throttles) {
       line(2, fmt::format("The kernel paused sampling {}, so busy periods are under-counted.",

@@ -4,6 +4,7 @@
 
 #include "cli/command.h"
 #include "cli/messages.h"
+#include "cli/record_jvm.h"
 #include "cli/record_summary.h"
 #include "record/recorder.h"
 #include "sources/default_recording.h"
@@ -28,6 +29,7 @@ struct RecordArguments {
   std::string delay;
   bool covers_all_cpus = false;
   bool is_uncompressed = false;
+  bool forbids_agent = false;
   bool is_quiet = false;
 };
 
@@ -83,7 +85,8 @@ record::RecordOptions parse_options(const RecordArguments& arguments) {
   return options;
 }
 
-int record_and_report(const record::RecordOptions& options, Target& target, bool is_quiet) {
+int record_and_report(const AgentPlan& plan, const record::RecordOptions& options, Target& target,
+                      bool is_quiet) {
   const auto on_start = [&](const std::vector<std::string>& warnings) {
     std::ranges::for_each(warnings, print_warning);
     if (!is_quiet && !target.is_command() && !options.duration) {
@@ -91,7 +94,7 @@ int record_and_report(const record::RecordOptions& options, Target& target, bool
     }
   };
 
-  const record::Summary summary = record::record_native(options, target, on_start);
+  const record::Summary summary = record_by_plan(plan, options, target, on_start, !is_quiet);
   std::ranges::for_each(summary.warnings, print_warning);
 
   const int status = target.finish();
@@ -104,15 +107,17 @@ int record_and_report(const record::RecordOptions& options, Target& target, bool
 
 int run_record(const RecordArguments& arguments) {
   record::RecordOptions options = parse_options(arguments);
-  const record::Launch launch = {arguments.command};
+  record::Launch launch = {arguments.command};
   const std::vector<int32_t> pids = parse_pids(arguments.pids);
 
+  const AgentPlan plan = plan_agent(options, launch, pids, !arguments.forbids_agent);
   if (options.output.empty()) {
-    options.output = default_native_recording;
+    options.output = plan.writes_jfr() ? default_jvm_recording : default_native_recording;
   }
+  prepare_launch(plan, options.output, launch);
 
   Target target = launch.command.empty() ? Target(pids) : Target(launch);
-  return record_and_report(options, target, arguments.is_quiet);
+  return record_and_report(plan, options, target, arguments.is_quiet);
 }
 
 }  // namespace
@@ -126,7 +131,7 @@ void add_record_command(CLI::App& program) {
   command.list("-p,--pid", "PID", arguments->pids, "Attach to this running process instead");
   command.flag("-a,--all-cpus", arguments->covers_all_cpus, "Record the whole system");
   command.text("-o,--output", "FILE", arguments->output,
-               "Where to write (default: hotlens.data); an existing one becomes FILE.old");
+               "Where to write (default: hotlens.data or .jfr); an existing one becomes FILE.old");
 
   command.list("-e,--event", "EVENT", arguments->events.events,
                "What to sample (default: cycles, else cpu-clock); see `hotlens list`");
@@ -136,6 +141,7 @@ void add_record_command(CLI::App& program) {
                  "Take a sample every N events instead");
   command.flag("--off-cpu", arguments->events.wants_off_cpu,
                "Also record the time that threads sleep or wait for a CPU");
+  command.flag("--no-agent", arguments->forbids_agent, "Record JVMs as native code");
 
   command.text("--duration", "SECONDS", arguments->duration,
                "Stop after this time, and end a command by SIGTERM");
@@ -148,6 +154,7 @@ void add_record_command(CLI::App& program) {
       R"(  hotlens record -- ./app --input big.txt    Profile a program and its children
   hotlens record -p 1234 --duration 10       Ten seconds of a running process
   hotlens record --off-cpu -- ./server       Also see where it waits
+  hotlens record -e cpu,wall -- java -jar app.jar
   hotlens record -e cycles,cache-misses -- ./app)");
   command.on_run([arguments] { return run_record(*arguments); });
 }

@@ -13,6 +13,10 @@ void put_in_time_order(std::vector<Sample>& samples) {
   }
 }
 
+Sample SampleColumns::at(size_t row) const {
+  return {time_ns[row], weight[row], stack[row], thread[row], cpu[row], event[row], count(row)};
+}
+
 void SampleColumns::put_in_time_order() {
   if (std::ranges::is_sorted(time_ns)) {
     return;
@@ -21,8 +25,7 @@ void SampleColumns::put_in_time_order() {
   std::vector<Sample> rows;
   rows.reserve(size());
   for (size_t row = 0; row < size(); ++row) {
-    rows.push_back(
-        {time_ns[row], weight[row], stack[row], thread[row], cpu[row], event[row], count(row)});
+    rows.push_back(at(row));
   }
 
   *this = {};

@@ -79,6 +79,7 @@ struct SampleColumns {
   size_t size() const { return stack.size(); }
   uint32_t count(size_t sample) const { return sample < counts.size() ? counts[sample] : 1; }
 
+  Sample at(size_t row) const;
   void push_back(const Sample& sample);
   void put_in_time_order();
 };
@@ -118,6 +119,7 @@ struct Metadata {
 struct Diagnostics {
   uint64_t sample_records = 0;  // One record may hold a sample of each event of a group.
   uint64_t lost = 0;
+  uint64_t lost_in_jvms = 0;  // A part of `lost`.
   uint64_t throttles = 0;
   std::map<std::string, uint64_t> oddities;  // By description.
   std::vector<std::string> warnings;         // Every command prints these.

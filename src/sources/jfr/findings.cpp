@@ -23,7 +23,7 @@ void Findings::note_facts(const ChunkFacts& facts, bool has_samples) {
   for (const auto& [name, value] : facts.counters) {
     profile_.diagnostics.counters[name] += value;
   }
-  profile_.diagnostics.lost += facts.lost;
+  profile_.diagnostics.lost_in_jvms += facts.lost;
   profile_.diagnostics.is_safepoint_biased |= facts.is_safepoint_biased;
 
   all_.dropped_bytes += facts.dropped_bytes;
@@ -45,7 +45,7 @@ void Findings::note_unreadable(const ChunkSource& source, std::string_view cause
 }
 
 void Findings::note_cut(const ChunkSource& source, uint64_t kept, uint64_t lost) {
-  profile_.diagnostics.lost += lost;
+  profile_.diagnostics.lost_in_jvms += lost;
   warn(fmt::format("{}: at offset {}: a chunk is cut short: {} read, {} without a stack skipped",
                    source.file_name, source.place.offset, count_of(kept, "sample"),
                    format_count(lost)));
@@ -61,6 +61,7 @@ void Findings::warn(std::string text) {
 
 void Findings::finish() {
   Diagnostics& diagnostics = profile_.diagnostics;
+  diagnostics.lost += diagnostics.lost_in_jvms;
 
   if (profile_.metadata.recorder.empty() && profile_.metadata.command.empty()) {
     profile_.metadata = all_.metadata;

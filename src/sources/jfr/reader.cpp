@@ -68,10 +68,6 @@ LoadedProfile read(const Input& input, const LoadContext& context) {
   if (loaded.profile.metadata.recorder.empty()) {
     throw Error("{}", loaded.profile.diagnostics.warnings.back());
   }
-
-  loaded.profile.finish();
-  loaded.resolution = resolve(loaded.profile.locations, loaded.modules, context.detail,
-                              context.pool, context.progress);
   return loaded;
 }
 

@@ -8,6 +8,7 @@ namespace hotlens::jfr {
 
 bool recognises(const Input& input);
 
+// The profile is left for the caller to finish and resolve.
 LoadedProfile read(const Input& input, const LoadContext& context);
 
 struct NamedBytes {
@@ -15,7 +16,7 @@ struct NamedBytes {
   Bytes bytes;
 };
 
-// The profile is left for the caller to finish. If it holds a perf.data recording, the files must
+// If the profile holds a perf.data recording, the files must
 // be our agent's, whose ticks are perf's times.
 void add_recordings(std::span<const NamedBytes> files, const LoadContext& context,
                     LoadedProfile& loaded);

@@ -83,7 +83,15 @@ auto display_order(const Event& event) {
 class SampleMerger {
  public:
   SampleMerger(std::vector<MergedChunk>& chunks, Profile& profile)
-      : chunks_(chunks), profile_(profile), first_event_(std::ssize(profile.events)) {}
+      : chunks_(chunks), profile_(profile), first_event_(std::ssize(profile.events)) {
+    // Of the programs that perf saw under one pid, the JVM is the last.
+    for (ProcessId id = 0; id < profile.processes.size(); ++id) {
+      processes_[profile.processes[id].pid] = id;
+    }
+    for (ThreadId id = 0; id < profile.threads.size(); ++id) {
+      unclaimed_threads_[{profile.threads[id].process, profile.threads[id].tid}] = id;
+    }
+  }
 
   void run() {
     add_events();
@@ -147,7 +155,11 @@ class SampleMerger {
         threads_.try_emplace({pid, thread.tid, thread.tid > 0 ? "" : thread.name, thread.java_id},
                              profile_.threads.size());
     if (is_new) {
-      profile_.threads.push_back({process->second, thread.tid});
+      if (const auto known = unclaimed_threads_.extract({process->second, thread.tid})) {
+        found->second = known.mapped();
+      } else {
+        profile_.threads.push_back({process->second, thread.tid});
+      }
     }
     profile_.threads[found->second].name = std::move(thread.name);
     return found->second;
@@ -184,6 +196,7 @@ class SampleMerger {
   std::map<int32_t, const MergedChunk*> last_snapshots_;
   std::map<int32_t, ProcessId> processes_;
   std::map<std::tuple<int32_t, int32_t, std::string, uint64_t>, ThreadId> threads_;
+  std::map<std::pair<ProcessId, int32_t>, ThreadId> unclaimed_threads_;  // From perf.data.
 };
 
 }  // namespace

@@ -204,10 +204,6 @@ bool recognises(const Input& input) {
 LoadedProfile read(const Input& input, const LoadContext& context) {
   LoadedProfile result;
   Scan(input, context, result).run();
-
-  result.profile.finish();
-  result.resolution = resolve(result.profile.locations, result.modules, context.detail,
-                              context.pool, context.progress);
   return result;
 }
 

@@ -8,6 +8,7 @@ namespace hotlens::perf_data {
 
 bool recognises(const Input& input);
 
+// The profile is left for the caller to finish and resolve.
 LoadedProfile read(const Input& input, const LoadContext& context);
 
 }  // namespace hotlens::perf_data

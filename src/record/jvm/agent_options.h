@@ -1,0 +1,34 @@
+// Finds the agent, and puts what the user wants recorded into its option words.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace hotlens::jvm {
+
+struct Request {
+  std::vector<std::string> events;       // With none, `cpu`.
+  std::optional<uint64_t> frequency_hz;  // Of the clock events, and roughly of cycles.
+  std::optional<uint64_t> period;        // Of the event beside `wall`, in place of a frequency.
+  std::optional<uint64_t> timeout_ns;
+};
+
+constexpr std::string_view agent_file_name = "libhotlens.so";
+
+// Beside the program, as in a build folder, or installed with it. Throws if it is in neither place.
+std::string find_agent();
+
+// Whether it is there, at a path that a JVM can be launched with.
+bool has_agent();
+
+// True for the events that only the agent can record.
+bool needs_agent(std::string_view event);
+
+// All but `file`.
+std::string start_options(const Request& request);
+
+// For a path among the options, in which `,` and `%` have a meaning.
+std::string escape_option(std::string_view value);
+
+}  // namespace hotlens::jvm

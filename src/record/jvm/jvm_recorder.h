@@ -1,0 +1,19 @@
+// Records JVMs with the agent alone, into one JFR file.
+#pragma once
+
+#include "record/jvm/agent_options.h"
+#include "record/recorder.h"
+
+namespace hotlens::jvm {
+
+// Both return warnings. Like record_native(), they ask a command to stop when the time is up.
+
+// The target's command has been given the agent by add_agent(). Waits for it to end.
+std::vector<std::string> record_launched(const record::RecordOptions& options,
+                                         record::Target& target);
+
+// Attaches to the target's JVMs, and to those among their descendants, after the delay.
+std::vector<std::string> record_attached(const record::RecordOptions& options, Request request,
+                                         record::Target& target, const record::OnStart& on_start);
+
+}  // namespace hotlens::jvm
