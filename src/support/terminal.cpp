@@ -31,7 +31,7 @@ Character first_character(std::string_view text) {
   }
 
   // Names in binaries are UTF-8, whatever the user's locale.
-  static const auto utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
+  static auto* const utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
   auto* const previous = uselocale(utf8);
 
   wchar_t code = 0;
