@@ -9,6 +9,8 @@
 #include <cstdlib>
 #include <cwchar>
 
+#include "support/text.h"
+
 namespace hotlens {
 namespace {
 
@@ -71,8 +73,9 @@ bool wants_colour(int descriptor) {
 
 std::optional<size_t> terminal_width(int descriptor) {
   const char* columns = std::getenv("COLUMNS");
-  if (columns != nullptr && std::atoi(columns) > 0) {
-    return std::atoi(columns);
+  const auto chosen = parse_integer<size_t>(columns != nullptr ? columns : "");
+  if (chosen.value_or(0) != 0) {
+    return chosen;
   }
 
   winsize size = {};

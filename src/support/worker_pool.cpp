@@ -77,6 +77,7 @@ void WorkerPool::wait(std::future<void>& result) {
 
 void WorkerPool::for_each(size_t count, const std::function<void(size_t)>& task) {
   std::vector<std::future<void>> results;
+  results.reserve(count);
   for (size_t index = 0; index < count; ++index) {
     results.push_back(submit([&task, index](unsigned) { task(index); }));
   }
