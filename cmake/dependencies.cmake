@@ -25,6 +25,11 @@ hotlens_c_library(libdw HEADER elfutils/libdw.h LIBRARIES dw elf HINTS ${HOTLENS
 hotlens_c_library(libdeflate HEADER libdeflate.h LIBRARIES deflate)
 hotlens_c_library(libiberty HEADER libiberty/demangle.h LIBRARIES iberty)
 hotlens_c_library(liblzma HEADER lzma.h LIBRARIES lzma)
+hotlens_c_library(libmd HEADER md5.h LIBRARIES libmd.a)
 hotlens_c_library(libxxhash HEADER xxhash.h LIBRARIES libxxhash.a)
 hotlens_c_library(libzstd HEADER zstd.h LIBRARIES zstd)
+hotlens_c_library(libzydis HEADER Zydis/Zydis.h LIBRARIES Zydis)
 hotlens_c_library(zlib HEADER zlib.h LIBRARIES z)
+
+# The library itself is loaded when AArch64 code is decoded.
+hotlens_c_library(capstone_headers HEADER capstone/capstone.h)
