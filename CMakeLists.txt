@@ -15,10 +15,11 @@ hotlens_layer(core core PRIVATE libiberty)
 hotlens_layer(support src/support PUBLIC core fmt::fmt tsl::robin_map Threads::Threads)
 hotlens_layer(model src/model PUBLIC support)
 hotlens_layer(symbols src/symbols PUBLIC model
-  PRIVATE libdw libdeflate libxxhash liblzma libzstd ${CMAKE_DL_LIBS})
+  PRIVATE libdw libdeflate libxxhash liblzma libmd libzstd ${CMAKE_DL_LIBS})
+hotlens_layer(disasm src/disasm PUBLIC support PRIVATE libzydis capstone_headers ${CMAKE_DL_LIBS})
 hotlens_layer(sources src/sources PUBLIC symbols PRIVATE libzstd zlib)
 hotlens_layer(record src/record PUBLIC sources PRIVATE libzstd)
-hotlens_layer(analysis src/analysis PUBLIC sources)
+hotlens_layer(analysis src/analysis PUBLIC sources disasm)
 hotlens_layer(exchange src/exchange PUBLIC analysis)
 hotlens_layer(cli src/cli PUBLIC exchange record PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
 

@@ -6,6 +6,8 @@ function(hotlens_fuzzer name)
 endfunction()
 
 hotlens_fuzzer(elf symbols)
+hotlens_fuzzer(line_header symbols)
+hotlens_fuzzer(machine_code disasm)
 hotlens_fuzzer(perf_data analysis)
 hotlens_fuzzer(symbol_text symbols)
 hotlens_fuzzer(unwind core)

@@ -20,6 +20,12 @@ hotlens_test(support support)
 hotlens_test(model model)
 hotlens_test(symbols symbols)
 hotlens_test(sources sources)
+hotlens_test(disasm disasm)
+hotlens_test(annotation analysis)
+
+# For bench/compare-objdump.
+add_executable(list_instructions ${PROJECT_SOURCE_DIR}/bench/list_instructions.cpp)
+target_link_libraries(list_instructions PRIVATE analysis)
 
 # Debian's interpreter, which has the packaged pytest.
 find_program(HOTLENS_PYTHON python3 HINTS /usr/bin REQUIRED)
@@ -34,4 +40,4 @@ foreach(file IN LISTS command_tests)
 endforeach()
 
 add_test(NAME cases/native COMMAND ${HOTLENS_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/cases/native/run
-  --hotlens $<TARGET_FILE:hotlens> --except split-dwarf-dwp --except annotate-*)
+  --hotlens $<TARGET_FILE:hotlens> --except split-dwarf-dwp)

@@ -9,19 +9,6 @@
 namespace hotlens {
 namespace {
 
-std::string fix_for_missing_binary(const Code& code) {
-  if (code.build_id.empty()) {
-    return fmt::format(
-        "Pass the {} that ran with --debug-dir DIR or --sysroot DIR, or record with build ids: "
-        "perf record --buildid-mmap",
-        code.name());
-  }
-  return fmt::format(
-      "Pass the directory that holds {} with build id {} as --debug-dir DIR or --sysroot DIR, or "
-      "set DEBUGINFOD_URLS.",
-      code.name(), code.build_id.hex());
-}
-
 UnnamedSamples explain_file(const Module& module) {
   const Code& code = module.code();
 
@@ -70,6 +57,19 @@ UnnamedSamples explain(const Module& module) {
 }
 
 }  // namespace
+
+std::string fix_for_missing_binary(const Code& code) {
+  if (code.build_id.empty()) {
+    return fmt::format(
+        "Pass the {} that ran with --debug-dir DIR or --sysroot DIR, or record with build ids: "
+        "perf record --buildid-mmap",
+        code.name());
+  }
+  return fmt::format(
+      "Pass the directory that holds {} with build id {} as --debug-dir DIR or --sysroot DIR, or "
+      "set DEBUGINFOD_URLS.",
+      code.name(), code.build_id.hex());
+}
 
 std::string fix_for(StackEnd reason, const Code& code, const Metadata& metadata) {
   if (code.recorded_names && reason != StackEnd::complete) {

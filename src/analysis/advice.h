@@ -8,6 +8,8 @@ namespace hotlens {
 // `code` is the module where most of these stacks broke.
 std::string fix_for(StackEnd reason, const Code& code, const Metadata& metadata);
 
+std::string fix_for_missing_binary(const Code& code);
+
 // Every path that was tried for a module, with what became of it.
 Attempts all_attempts(const Module& module);
 

@@ -49,6 +49,16 @@ class CostMatrix {
   std::vector<Cost> costs_;
 };
 
+inline std::vector<Cost> copy_of(CostRow costs) {
+  return {costs.begin(), costs.end()};
+}
+
+inline void add_to(std::vector<Cost>& sums, CostRow costs) {
+  for (size_t column = 0; column < sums.size(); ++column) {
+    sums[column] += costs[column];
+  }
+}
+
 inline bool has_samples(CostRow costs) {
   for (const Cost& cost : costs) {
     if (cost.samples != 0) {

@@ -9,20 +9,6 @@
 namespace hotlens {
 namespace {
 
-std::string without_template_arguments(std::string_view name) {
-  std::string bare;
-  unsigned depth = 0;
-
-  for (const char letter : name) {
-    const bool opens = letter == '<' && !bare.empty() && !bare.ends_with("operator") &&
-                       !bare.ends_with("operator<");
-    depth += opens ? 1 : 0;
-    bare += depth == 0 ? std::string(1, letter) : "";
-    depth -= letter == '>' && depth != 0 ? 1 : 0;
-  }
-  return bare;
-}
-
 bool ends_with_name(std::string_view qualified, std::string_view name) {
   if (!qualified.ends_with(name)) {
     return false;
@@ -41,6 +27,20 @@ bool mark(std::span<const Item> items, std::vector<bool>& marks, Predicate predi
 }
 
 }  // namespace
+
+std::string without_template_arguments(std::string_view name) {
+  std::string bare;
+  unsigned depth = 0;
+
+  for (const char letter : name) {
+    const bool opens = letter == '<' && !bare.empty() && !bare.ends_with("operator") &&
+                       !bare.ends_with("operator<");
+    depth += opens ? 1 : 0;
+    bare += depth == 0 ? std::string(1, letter) : "";
+    depth -= letter == '>' && depth != 0 ? 1 : 0;
+  }
+  return bare;
+}
 
 bool matches_pattern(const std::string& pattern, const std::string& text) {
   return pattern == text || fnmatch(pattern.c_str(), text.c_str(), 0) == 0;

@@ -9,6 +9,8 @@
 
 namespace hotlens {
 
+std::string without_template_arguments(std::string_view name);
+
 // The text itself, or a shell pattern that matches all of it.
 bool matches_pattern(const std::string& pattern, const std::string& text);
 

@@ -18,6 +18,7 @@ class Selection {
   const Profile& profile() const { return loaded_.profile; }
   const Resolution& resolution() const { return loaded_.resolution; }
   const std::vector<Measure>& measures() const { return measures_; }
+  bool shows_inlines() const { return shows_inlines_; }
 
   uint64_t sample_count() const;
 

@@ -56,6 +56,8 @@ class Command {
 // Each is in the file of its name.
 void add_record_command(CLI::App& program);
 void add_report_command(CLI::App& program);
+void add_annotate_command(CLI::App& program);
+void add_regions_command(CLI::App& program);
 void add_check_command(CLI::App& program);
 void add_export_command(CLI::App& program);
 

@@ -27,6 +27,8 @@ struct Exit {
 void add_commands(CLI::App& program) {
   add_record_command(program);
   add_report_command(program);
+  add_annotate_command(program);
+  add_regions_command(program);
   add_check_command(program);
   add_export_command(program);
 }

@@ -27,6 +27,9 @@ struct Report {
   size_t shown_rows(const CostTable& table) const { return std::min(table.rows.size(), row_limit); }
 };
 
+// The recording, and the total of each event.
+void print_profile_heading(const Selection& selection, Output& output);
+
 void print_report_text(const Report& report, Output& output);
 void print_report_json(const Report& report, Output& output);
 void print_report_csv(const Report& report, Output& output);

@@ -229,7 +229,9 @@ class SectionPrinter {
   TextTable text_;
 };
 
-void print_heading(const Selection& selection, Output& output) {
+}  // namespace
+
+void print_profile_heading(const Selection& selection, Output& output) {
   const Profile& profile = selection.profile();
   const Painter painter(output.descriptor());
   const auto [first, last] = profile.time_span();
@@ -253,10 +255,8 @@ void print_heading(const Selection& selection, Output& output) {
   }
 }
 
-}  // namespace
-
 void print_report_text(const Report& report, Output& output) {
-  print_heading(report.selection, output);
+  print_profile_heading(report.selection, output);
 
   for (const ReportSection& section : report.sections) {
     if (!section.table.rows.empty()) {

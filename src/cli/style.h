@@ -8,7 +8,7 @@
 
 namespace hotlens::cli {
 
-enum class Style { plain, heading, faint, good, warm, hot };
+enum class Style { plain, heading, faint, good, warm, hot, source, scope, name, loop };
 
 // By the thresholds that perf uses.
 constexpr Style style_of_share(double share) {
@@ -23,8 +23,9 @@ class Painter {
   explicit Painter(int descriptor) : has_colour_(wants_colour(descriptor)) {}
 
   std::string paint(std::string_view text, Style style) const {
-    constexpr std::string_view codes[] = {"",         "\x1b[1m",  "\x1b[2m",
-                                          "\x1b[32m", "\x1b[33m", "\x1b[31m"};
+    constexpr std::string_view codes[] = {"",         "\x1b[1m",   "\x1b[2m",  "\x1b[32m",
+                                          "\x1b[33m", "\x1b[31m",  "\x1b[36m", "\x1b[35m",
+                                          "\x1b[94m", "\x1b[1;32m"};
 
     if (!has_colour_ || style == Style::plain || text.empty()) {
       return std::string(text);

@@ -12,8 +12,9 @@ namespace hotlens::cli {
 class TextTable {
  public:
   enum class Kind {
-    number,  // Right-aligned, and never shortened.
-    text,    // Shortened if the terminal is too narrow.
+    number,    // Right-aligned, and never shortened.
+    text,      // Shortened if the terminal is too narrow.
+    verbatim,  // Left-aligned, and never shortened.
   };
 
   struct Column {

@@ -18,7 +18,9 @@ class Output {
   Output(const Output&) = delete;
   ~Output();
 
-  int descriptor() const { return file_.descriptor(); }
+  // Where the text will be seen, which decides its colours and width. A pager may lie between.
+  int descriptor() const { return destination_ >= 0 ? destination_ : file_.descriptor(); }
+  void set_destination(int descriptor) { destination_ = descriptor; }
 
   void write(std::string_view text) {
     buffer_ += text;
@@ -53,6 +55,7 @@ class Output {
   void flush();
 
   File file_;
+  int destination_ = -1;
   std::string buffer_;
   std::string final_path_;
   std::string partial_path_;  // Empty once committed, and when writing in place.

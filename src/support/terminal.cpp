@@ -112,6 +112,10 @@ size_t display_width(std::string_view text) {
   return width;
 }
 
+std::string_view prefix_of_width(std::string_view text, size_t width) {
+  return text.substr(0, prefix_size(text, width, false));
+}
+
 std::string shorten_to_width(std::string_view text, size_t width) {
   const size_t full_width = display_width(text);
   if (full_width <= width) {

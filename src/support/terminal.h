@@ -21,6 +21,7 @@ std::string printable(std::string_view text);
 
 // These take printable text, and count the cells that it fills.
 size_t display_width(std::string_view text);
+std::string_view prefix_of_width(std::string_view text, size_t width);
 std::string shorten_to_width(std::string_view text, size_t width);
 
 }  // namespace hotlens

@@ -6,9 +6,18 @@
 #include <algorithm>
 #include <span>
 
-#include "core/addresses.h"
+#include "core/elf/elf_view.h"
 
 namespace hotlens {
+
+inline ElfAddress lowest_code_address(const ElfView& file) {
+  ElfAddress lowest{UINT64_MAX};
+
+  for (const ElfSection& section : file.sections()) {
+    lowest = section.is_code() ? std::min(lowest, section.range.start) : lowest;
+  }
+  return lowest;
+}
 
 class AddressBatch {
  public:

@@ -143,15 +143,6 @@ class UnitWalk {
   size_t unplaced_;
 };
 
-ElfAddress lowest_code_address(const ElfView& file) {
-  ElfAddress lowest{UINT64_MAX};
-
-  for (const ElfSection& section : file.sections()) {
-    lowest = section.is_code() ? std::min(lowest, section.range.start) : lowest;
-  }
-  return lowest;
-}
-
 std::string explain_missing_split_unit(const DwarfImage& image, Dwarf_Die& skeleton) {
   const std::string package = image.file().path() + ".dwp";
   if (file_status(package) && !libdw_reads_packages()) {

@@ -13,6 +13,8 @@ struct SourceFrame {
   uint32_t name = 0;  // Indexes into SourceScopes. Zero is the empty string.
   uint32_t file = 0;
   uint32_t line = 0;
+
+  friend auto operator<=>(const SourceFrame& left, const SourceFrame& right) = default;
 };
 
 struct SourceScopes {

@@ -14,13 +14,17 @@ UnitFiles::UnitFiles(Dwarf_Die unit, std::vector<std::string>& paths) : paths_(p
   directory_ = directory != nullptr ? directory : "";
 }
 
+uint32_t UnitFiles::of_number(uint64_t number) {
+  return intern(dwarf_filesrc(files_, number, nullptr, nullptr));
+}
+
 uint32_t UnitFiles::of_call(Dwarf_Die& call) {
   Dwarf_Attribute attribute;
   Dwarf_Word number = 0;
   if (dwarf_formudata(dwarf_attr(&call, DW_AT_call_file, &attribute), &number) != 0) {
     return 0;
   }
-  return intern(dwarf_filesrc(files_, number, nullptr, nullptr));
+  return of_number(number);
 }
 
 uint32_t UnitFiles::of_line(Dwarf_Line* line) {

@@ -16,6 +16,7 @@ class UnitFiles {
   UnitFiles(Dwarf_Die unit, std::vector<std::string>& paths);
 
   // These return indexes into the paths; zero if the file is not known.
+  uint32_t of_number(uint64_t number);
   uint32_t of_call(Dwarf_Die& call);
   uint32_t of_line(Dwarf_Line* line);
 

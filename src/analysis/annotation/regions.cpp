@@ -1,0 +1,234 @@
+#include "analysis/annotation/regions.h"
+
+#include <algorithm>
+#include <array>
+
+#include "analysis/annotation/function_parts.h"
+#include "analysis/annotation/subject.h"
+#include "analysis/cost_table.h"
+
+namespace hotlens {
+namespace {
+
+constexpr uint64_t longest_instruction = 15;
+
+// By how the JVM ran the outermost method of the location.
+CodeCategory java_category_of(const RecordedNames& names, PrefixTree::Node chain) {
+  Tier tier = Tier::none;
+  for (; !names.chains.is_root(chain); chain = names.chains.parent(chain)) {
+    tier = names.frames[names.chains.key(chain)].tier;
+  }
+
+  if (tier == Tier::interpreted) {
+    return CodeCategory::interpreter;
+  }
+
+  // The JDK's own recorder does not tell its compilers apart.
+  return tier == Tier::c1 ? CodeCategory::c1 : CodeCategory::jit;
+}
+
+CodeCategory category_of(const Code& code, FileOffset offset) {
+  if (code.kind == CodeKind::java) {
+    return java_category_of(*code.recorded_names, offset.value);
+  }
+  if (code.is_in_kernel() || code.name() == "[kernel]") {
+    return CodeCategory::kernel;
+  }
+  if (code.kind == CodeKind::named && code.name() != "[unknown]") {
+    return code.name() == "[stubs]" ? CodeCategory::stub : CodeCategory::native;
+  }
+  if (code.kind == CodeKind::file || code.kind == CodeKind::vdso) {
+    return CodeCategory::native;
+  }
+  return code.kind == CodeKind::anonymous ? CodeCategory::jit : CodeCategory::unknown;
+}
+
+// A region for each sampled location.
+std::vector<Region> sampled_spots(const LocationCosts& costs) {
+  const LoadedProfile& loaded = costs.selection().loaded();
+  std::vector<Region> spots;
+
+  for (LocationId id = 0; id < loaded.profile.locations.size(); ++id) {
+    if (!has_samples(costs.self(id))) {
+      continue;
+    }
+
+    const Location& location = loaded.profile.locations[id];
+    const Module& module = *loaded.modules[location.code];
+    const auto address = module.address_of(location.lookup());
+    const ElfAddress start = address.value_or(ElfAddress{location.lookup().value});
+    spots.push_back({.code = location.code,
+                     .function = loaded.resolution.frames_of(id).front().function,
+                     .category = category_of(module.code(), location.offset),
+                     .range = ElfRange{start, start + 1},
+                     .holder = address ? function_at(module, *address) : std::nullopt,
+                     .self = copy_of(costs.self(id))});
+
+    if (!has_addresses(module.code().kind)) {
+      spots.back().range.reset();
+    }
+  }
+  return spots;
+}
+
+bool continues(const Region& region, const Region& spot, uint64_t merge_distance) {
+  if (region.code != spot.code || region.holder != spot.holder) {
+    return false;
+  }
+  return spot.range->start >= region.range->start &&
+         spot.range->end - region.range->end <= merge_distance;
+}
+
+std::vector<Region> merge_spots(std::vector<Region> spots, uint64_t merge_distance) {
+  std::vector<Region> regions;
+  std::map<std::pair<FunctionId, CodeCategory>, size_t> without_range;
+
+  for (Region& spot : spots) {
+    size_t index = regions.size();
+    if (!spot.range) {
+      index = without_range.try_emplace({spot.function, spot.category}, index).first->second;
+    } else if (!regions.empty() && continues(regions.back(), spot, merge_distance)) {
+      regions[--index].range->end = spot.range->end;
+    }
+
+    if (index == regions.size()) {
+      regions.push_back(std::move(spot));
+    } else {
+      add_to(regions[index].self, spot.self);
+    }
+  }
+  return regions;
+}
+
+// So far each region ends after the first byte of its last instruction.
+void complete_last_instructions(std::vector<Region>& regions, CodeImages& images) {
+  std::map<Architecture, std::unique_ptr<Decoder>> decoders;
+
+  for (Region& region : regions) {
+    const CodeImage* image = images[region.code].image.get();
+    if (image == nullptr || !region.range) {
+      continue;
+    }
+
+    auto& decoder = decoders[image->architecture()];
+    decoder = decoder ? std::move(decoder) : make_decoder(image->architecture(), Syntax::none);
+
+    const ElfAddress last{region.range->end.value - 1};
+    const uint64_t room = region.holder ? region.holder->range.end - last : longest_instruction;
+    const Bytes bytes = image->bytes_at(last, std::min(room, longest_instruction));
+    if (!bytes.empty()) {
+      region.range->end = {decoder->decode(bytes, last.value).end()};
+    }
+  }
+}
+
+// Whole functions, because only their start is sure to be that of an instruction, and because a
+// loop may be larger than its samples.
+std::vector<FunctionCode> functions_to_list(std::span<const Region* const> regions,
+                                            const LoadedProfile& loaded, CodeImages& images) {
+  std::vector<CodePlace> places;
+  std::vector<FunctionCode> unbounded;
+
+  for (const Region* region : regions) {
+    if (region->holder) {
+      places.push_back({region->code, region->range->start});
+    } else {
+      unbounded.push_back({region->code,
+                           loaded.resolution.functions[region->function].name,
+                           {{"", *region->range}}});
+    }
+  }
+
+  std::vector<FunctionCode> functions = functions_holding(places, loaded.modules, images);
+  functions.insert(functions.end(), unbounded.begin(), unbounded.end());
+  return functions;
+}
+
+void place_in_listing(Region& region, const Listing& listing, uint32_t margin) {
+  const ElfRange range = *region.range;
+  const auto function = std::ranges::find_if(listing.functions, [&](const ListedFunction& one) {
+    return one.code == region.code && one.holds(range.start);
+  });
+
+  const Site first = *listing.find(*function, range.start.value);
+  const Site last = listing.find(*function, range.end.value - 1).value_or(function->sites.end - 1);
+  region.sites = {first, last + 1};
+  region.with_margins = function->sites.around(region.sites, margin);
+  region.range = {{listing.instructions[first].address}, {listing.instructions[last].end()}};
+}
+
+void list_hot_regions(Regions& found, const LocationCosts& costs, CodeImages& images,
+                      const RegionOptions& options) {
+  const Cost& whole = costs.selection().measures().front().total;
+  std::vector<Region*> listed;
+
+  for (Region& region : found.regions) {
+    region.is_hot = region.self.front().share_of(whole) >= options.least_share;
+    const CodeImage* image = region.is_hot ? images[region.code].image.get() : nullptr;
+    if (image != nullptr && region.range && !image->bytes_at(region.range->start, 1).empty()) {
+      listed.push_back(&region);
+    }
+  }
+
+  found.listing = make_listing(functions_to_list(listed, costs.selection().loaded(), images), costs,
+                               images, options.syntax);
+  for (Region* region : listed) {
+    place_in_listing(*region, found.listing, options.margin);
+  }
+}
+
+template <typename Entry, typename Subject>
+Entry& add_share(std::vector<Entry>& entries, const Subject& subject, CostRow costs) {
+  auto found = std::ranges::find(entries, subject, &Entry::subject);
+  if (found == entries.end()) {
+    found = entries.insert(entries.end(), Entry());
+    found->subject = subject;
+    found->self.resize(costs.size());
+  }
+
+  add_to(found->self, costs);
+  return *found;
+}
+
+void add_summaries(Regions& found, const LocationCosts& costs) {
+  const std::vector<Code>& codes = costs.selection().profile().codes;
+  const CostMatrix self = costs.self_by_function();
+  for (const FunctionId id : hottest_functions(costs, std::vector<bool>(codes.size(), true))) {
+    found.functions.push_back({id, copy_of(self[id])});
+  }
+
+  found.unattributed.resize(self.columns());
+  for (const Region& region : found.regions) {
+    CategoryShare& category = add_share(found.categories, region.category, region.self);
+    add_share(category.modules, std::string(codes[region.code].name()), region.self);
+
+    if (codes[region.code].kind == CodeKind::anonymous && !region.holder) {
+      add_to(found.unattributed, region.self);
+    }
+  }
+
+  std::ranges::stable_sort(found.categories, costs_more, &CategoryShare::self);
+  for (CategoryShare& category : found.categories) {
+    std::ranges::stable_sort(category.modules, costs_more, &Share<std::string>::self);
+  }
+}
+
+}  // namespace
+
+std::string_view name_of(CodeCategory category) {
+  constexpr std::array<std::string_view, 9> names = {
+      "c1", "c2", "interpreter", "stub", "adapter", "jit", "native", "kernel", "unknown"};
+  return names[static_cast<size_t>(category)];
+}
+
+Regions find_regions(const LocationCosts& costs, CodeImages& images, const RegionOptions& options) {
+  Regions found = {merge_spots(sampled_spots(costs), options.merge_distance)};
+  std::ranges::stable_sort(found.regions, costs_more, &Region::self);
+
+  complete_last_instructions(found.regions, images);
+  list_hot_regions(found, costs, images, options);
+  add_summaries(found, costs);
+  return found;
+}
+
+}  // namespace hotlens

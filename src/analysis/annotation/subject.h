@@ -1,0 +1,37 @@
+// Finds the function that the user means.
+#pragma once
+
+#include "analysis/annotation/location_costs.h"
+
+namespace hotlens {
+
+struct SubjectQuery {
+  // A name, a shell pattern, `0xADDRESS` or `module+0xADDRESS`. Empty for the hottest function.
+  std::string text;
+  std::string module;
+  bool wants_inlined = false;  // The inlined copies, even if the function also stands alone.
+};
+
+struct Subject {
+  CodeId code = 0;
+  Function function;
+
+  // Those of the resolution that it stands for. gcc names the inlined copies of a static C++
+  // function otherwise than its symbol. Empty if it has no samples.
+  std::vector<FunctionId> ids;
+
+  std::optional<ElfAddress> address;  // One that lies in it, if it was found that way.
+  bool is_inlined = false;            // The copies are meant.
+};
+
+// More than one if the query is ambiguous.
+std::vector<Subject> find_subjects(const LocationCosts& costs, const SubjectQuery& query);
+
+// By the samples in their own machine code, the hottest first. `modules` goes by CodeId.
+std::vector<FunctionId> hottest_functions(const LocationCosts& costs,
+                                          const std::vector<bool>& modules);
+
+// Whether one of the location's inlined frames is the subject.
+bool is_inlined_at(const Subject& subject, const Resolution& resolution, LocationId location);
+
+}  // namespace hotlens
