@@ -1,7 +1,7 @@
 // Finds the function that holds an address.
 #pragma once
 
-#include <deque>
+#include <list>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -61,7 +61,7 @@ class SymbolTable {
 
   std::vector<Entry> entries_;
   std::vector<Span> spans_;
-  std::deque<std::string> kept_text_;
+  std::list<std::string> kept_text_;
 };
 
 }  // namespace hotlens
