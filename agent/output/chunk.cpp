@@ -1,6 +1,7 @@
 #include "agent/output/chunk.h"
 
 #include "agent/system/kernel.h"
+#include "core/jfr/separator.h"
 
 namespace hotlens::agent {
 
@@ -32,6 +33,12 @@ Failure Chunk::append(const jfr::Encoder& events, ConstantPools& pools) {
   if (size_before == 0) {
     put_header(block_, 0, time_ns);
     put_metadata_event(block_, start_ns_, start_since_epoch_ns_);
+  }
+  if (size_before == 0 && offset_ != 0) {
+    if (Failure failure = file_.append(jfr::separator_before(as_bytes(block_.bytes())))) {
+      return failure;
+    }
+    offset_ = file_.size();
   }
   block_.put_bytes(events.bytes());
 

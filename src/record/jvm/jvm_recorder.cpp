@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <list>
 
+#include "core/jfr/separator.h"
 #include "record/jvm/attached_agent.h"
 #include "record/jvm/launch.h"
 #include "record/writing/output_files.h"
@@ -22,9 +23,13 @@ void append_chunks(const File& recording, const File& output) {
   const MappedFile content(recording);
 
   for (const jfr::ChunkPlace& chunk : jfr::find_chunks(content.bytes()).chunks) {
-    if (!chunk.is_cut) {
-      output.write_all(chunk.bytes);
+    if (chunk.is_cut) {
+      continue;
     }
+    if (chunk.offset == 0 && output.status().size != 0) {
+      output.write_all(as_bytes(jfr::separator_before(chunk.bytes)));
+    }
+    output.write_all(chunk.bytes);
   }
 }
 
