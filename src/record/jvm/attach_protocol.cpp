@@ -113,26 +113,17 @@ bool is_dispatching_signals(const TargetProcess& process) {
   return handles_signal(process) && process.has_thread_named("Signal Dispatch");
 }
 
-}  // namespace
-
-File reach_listener(const TargetProcess& process) {
-  auto tmp = process.open_in_root("/tmp", O_PATH | O_DIRECTORY);
-  if (!tmp) {
-    throw Error("cannot open the /tmp of process {}, which attaching needs: {}", process.pid(),
-                describe_errno());
-  }
-  check_can_attach(process);
-
+void start_listener(const TargetProcess& process, const File& tmp) {
   // A JVM that leaves signals alone (-Xrs) listens from its start.
-  const auto is_listening = [&] { return connect_to(process, *tmp).has_value(); };
+  const auto is_listening = [&] { return connect_to(process, tmp).has_value(); };
   wait_until(process, start_up_patience,
              [&] { return is_listening() || is_dispatching_signals(process); });
   if (is_listening()) {
-    return std::move(*tmp);
+    return;
   }
 
   // A JVM that is still starting may drop the signal.
-  const TriggerFile trigger(process, *tmp);
+  const TriggerFile trigger(process, tmp);
   for (int attempt = 0; attempt < signal_attempts; ++attempt) {
     if (!handles_signal(process)) {
       throw refusal(process,
@@ -141,13 +132,27 @@ File reach_listener(const TargetProcess& process) {
 
     kill(process.pid(), SIGQUIT);
     if (wait_until(process, signal_patience, is_listening)) {
-      return std::move(*tmp);
+      return;
     }
   }
   throw refusal(process,
                 fmt::format("it did not open /tmp/.java_pid{}: attaching is turned off, or the "
                             "socket was deleted",
                             process.own_pid()));
+}
+
+}  // namespace
+
+File reach_listener(const TargetProcess& process) {
+  auto tmp = process.open_in_root("/tmp", O_PATH | O_DIRECTORY);
+  if (!tmp) {
+    throw Error("cannot open the /tmp of process {}, which attaching needs: {}", process.pid(),
+                describe_errno());
+  }
+
+  check_can_attach(process);
+  start_listener(process, *tmp);
+  return std::move(*tmp);
 }
 
 std::string load_agent(const TargetProcess& process, const File& tmp, std::string_view library,

@@ -1,6 +1,7 @@
 #include "record/jvm/attached_agent.h"
 
 #include <fcntl.h>
+#include <sys/statvfs.h>
 #include <unistd.h>
 
 #include "record/jvm/acting_as.h"
@@ -22,6 +23,11 @@ bool sees_same_file(const TargetProcess& process, const std::string& path) {
 
   const ActingAs user(process);
   return faccessat(AT_FDCWD, path.c_str(), R_OK, AT_EACCESS) == 0;
+}
+
+bool forbids_code(const File& folder) {
+  struct statvfs status = {};
+  return fstatvfs(folder.descriptor(), &status) == 0 && (status.f_flag & ST_NOEXEC) != 0;
 }
 
 }  // namespace
@@ -56,7 +62,11 @@ std::string AttachedAgent::command(const std::string& options) const {
 
   const auto file = folder_.open(MeetingFolder::reply_name);
   if (!file) {
-    throw Error("the JVM with pid {} could not load {}: {}", process_.pid(), library_, answer);
+    const bool is_barred = library_.starts_with(folder_.path_of("")) && forbids_code(tmp_);
+    throw Error("the JVM with pid {} could not load {}: {}{}", process_.pid(), library_, answer,
+                is_barred ? fmt::format(". Its /tmp is mounted noexec: let it see {} at that path.",
+                                        find_agent())
+                          : "");
   }
 
   const std::string reply = file->read_up_to(64 << 10);
@@ -67,7 +77,26 @@ std::string AttachedAgent::command(const std::string& options) const {
   return std::string(trim(text));
 }
 
+// A JVM listens a moment before it takes agents.
+void AttachedAgent::wait_for_start_up() const {
+  for (int attempts_left = 100;; --attempts_left) {
+    try {
+      command("version");
+      return;
+    } catch (const Error& error) {
+      const std::string_view cause = error.what();
+      const bool is_early = cause.ends_with("does not offer JVMTI") ||
+                            cause.find("live phase") != std::string_view::npos;
+
+      if (!is_early || attempts_left == 0 || process_.ends_within(std::chrono::milliseconds(50))) {
+        throw;
+      }
+    }
+  }
+}
+
 std::string AttachedAgent::start(const Request& request) {
+  wait_for_start_up();
   const std::string path = folder_.path_of(MeetingFolder::recording_name);
 
   // A hotlens that was killed has left the agent running.

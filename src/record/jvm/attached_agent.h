@@ -28,6 +28,7 @@ class AttachedAgent {
 
  private:
   std::string place_library() const;
+  void wait_for_start_up() const;
   std::string command(const std::string& options) const;
 
   TargetProcess process_;

@@ -134,7 +134,7 @@ class SampleReader {
       Sample& sample = result_.samples.emplace_back(first);
       sample.count = count * (piece + 1) / pieces - start;
       sample.weight *= sample.count;
-      sample.time_ns += span_ns / (count - 1) * start;
+      sample.time_ns += to_amount(static_cast<double>(span_ns) * start / (count - 1));
     }
   }
 
