@@ -31,6 +31,12 @@ def perf_data_seeds() -> Iterator[bytes]:
     yield subprocess.run(pipe, check=True, capture_output=True).stdout
 
 
+def jfr_seeds() -> Iterator[bytes]:
+    script = Path(__file__).resolve().parents[1] / "tests/commands/jfr_file.py"
+    for producer in ("jdk", "async-profiler", "java-profiler", "hotlens"):
+        yield build(sys.executable, "-B", str(script), producer, "OUTPUT")
+
+
 def elf_seeds() -> Iterator[bytes]:
     small = ["-O2", "-shared", "-fPIC", "-nostdlib", "-Wl,-z,noseparate-code", "-o", "OUTPUT"]
 
@@ -48,6 +54,7 @@ def symbol_text_seeds() -> Iterator[bytes]:
 
 SEEDS: dict[str, Callable[[], Iterator[bytes]]] = {
     "elf": elf_seeds,
+    "jfr": jfr_seeds,
     "perf_data": perf_data_seeds,
     "symbol_text": symbol_text_seeds,
 }
