@@ -17,6 +17,7 @@ constexpr auto push_r11 = "\x41\x53"sv;
 constexpr auto mov_to_r11d = "\x41\xbb"sv;
 constexpr auto push_rbp = "\x55"sv;
 constexpr auto mov_rsp_to_rbp = "\x48\x89\xe5"sv;
+constexpr auto frame_setup = "\x55\x48\x89\xe5"sv;
 constexpr auto ret = "\xc3"sv;
 // NOLINTEND(modernize-raw-string-literal)
 
@@ -49,6 +50,16 @@ bool follows_clone(const CodePosition& position) {
   return found != std::string_view::npos && first + found < position.offset;
 }
 
+// V8's built-in functions test for their fast paths first, and build a frame only where they need
+// one.
+UnwindRule rule_with_late_prologue(const CodePosition& position) {
+  const std::string_view code = as_text(position.code);
+
+  return code.substr(0, position.offset).find(frame_setup) != std::string_view::npos
+             ? UnwindRule::frame_record()
+             : UnwindRule::stop(StackEnd::no_unwind_table);
+}
+
 UnwindRule rule_in_function(const CodePosition& position) {
   const std::string_view prologue = as_text(position.code).substr(0, longest_prologue);
   const uint64_t move = prologue.find(mov_rsp_to_rbp);
@@ -56,7 +67,7 @@ UnwindRule rule_in_function(const CodePosition& position) {
 
   // A function that does not set rbp leaves its caller's there: following it would skip a frame.
   if (push == std::string_view::npos) {
-    return UnwindRule::stop(StackEnd::no_unwind_table);
+    return position.role == AddressRole::return_address ? rule_with_late_prologue(position) : UnwindRule::stop(StackEnd::no_unwind_table);
   }
   if (position.offset <= move) {
     return below_return_address(position.offset <= push ? 0 : 1);

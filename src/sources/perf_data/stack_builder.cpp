@@ -165,6 +165,10 @@ StackEnd StackBuilder::unwind(const perf_event_attr& attribute, const perf::Samp
   }
 
   if (list_.size() == list_.part_start()) {
+    // In the middle of an exec, the registers are those of a program that is gone, stack and all.
+    if (kernel_frame_count_ != 0 && sample.stack.empty() && end == StackEnd::outside_code) {
+      return StackEnd::complete;
+    }
     list_.add(registers.program_counter);
   }
 
