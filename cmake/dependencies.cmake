@@ -33,3 +33,6 @@ hotlens_c_library(zlib HEADER zlib.h LIBRARIES z)
 
 # The library itself is loaded when AArch64 code is decoded.
 hotlens_c_library(capstone_headers HEADER capstone/capstone.h)
+
+# The library itself is loaded when a pack is read or written.
+hotlens_c_library(libarchive_headers HEADER archive.h)

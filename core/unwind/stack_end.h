@@ -25,9 +25,10 @@ enum class StackEnd : uint8_t {
   deoptimization,            // The JVM was replacing a compiled frame by interpreted ones.
   continuation,              // The rest of a virtual thread's stack could not be read in the heap.
   memory_fault,              // The walk followed a pointer to unmapped memory.
+  no_stack_at_switch,        // A wait of which the recording has only the times.
 };
 
-constexpr size_t stack_end_count = static_cast<size_t>(StackEnd::memory_fault) + 1;
+constexpr size_t stack_end_count = static_cast<size_t>(StackEnd::no_stack_at_switch) + 1;
 
 // The words in `[incomplete: REASON]`.
 constexpr std::string_view describe(StackEnd end) {
@@ -48,6 +49,7 @@ constexpr std::string_view describe(StackEnd end) {
       "deoptimization",
       "continuation",
       "memory fault",
+      "no stack at the switch",
   };
   return reasons[static_cast<size_t>(end)];
 }

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "analysis/jvm_advice.h"
+#include "core/perf/extensions.h"
 
 namespace hotlens {
 namespace {
@@ -34,8 +35,8 @@ UnnamedSamples explain(const Module& module) {
     case CodeKind::unmapped:
       return {.cause = "no recorded mapping holds these addresses",
               .fix =
-                  "Mapping records may have been lost: give the kernel a larger buffer (perf "
-                  "record -m 64M)."};
+                  "Mapping records may have been lost: use hotlens record, which keeps them apart "
+                  "from the samples, or perf record -m 64M."};
     case CodeKind::anonymous:
       return {.cause = "no perf map names this generated code",
               .fix =
@@ -76,12 +77,23 @@ std::string fix_for(StackEnd reason, const Code& code, const Metadata& metadata)
     return fix_for_jvm_stacks(reason, code, metadata.jvm_recorder);
   }
 
+  const bool is_own = is_own_recording(metadata);
   switch (reason) {
     case StackEnd::stack_copy_too_small:
-      return "Copy more of the stack: perf record --call-graph dwarf,65528";
+      return is_own ? "The kernel copies at most 64 KB of a stack, and less if locked memory is "
+                      "short (ulimit -l). Move large arrays to the heap, or build with "
+                      "-fno-omit-frame-pointer and use perf record -g."
+                    : "Copy more of the stack: hotlens record -- COMMAND, or perf record "
+                      "--call-graph dwarf,65528";
     case StackEnd::stack_not_captured:
-      return "The kernel cannot read a stack during exec, exit or the fault that grows it. Leave "
-             "the kernel out: perf record --all-user";
+      return fmt::format(
+          "The kernel cannot read a stack during exec, exit or the fault that grows it. Leave the "
+          "kernel out: {}",
+          is_own ? "hotlens record -e cpu-clock:u" : "perf record --all-user");
+    case StackEnd::no_stack_at_switch:
+      return "Only the kernel's own samples have the stack that waits: sudo hotlens record "
+             "--off-cpu, or sudo sysctl kernel.perf_event_paranoid=1. A wait that began before the "
+             "recording has none.";
     case StackEnd::binary_missing:
       return fix_for_missing_binary(code);
     case StackEnd::no_unwind_table:
@@ -96,14 +108,16 @@ std::string fix_for(StackEnd reason, const Code& code, const Metadata& metadata)
              "frame pointers: perf record --call-graph fp";
     case StackEnd::no_frame_pointer:
     case StackEnd::chain_ended:
-      return "Callers are missing from these. Use the unwind tables (perf record --call-graph "
-             "dwarf), or build everything with -fno-omit-frame-pointer "
+      return "Callers are missing from these. Use the unwind tables (hotlens record, or perf "
+             "record --call-graph dwarf), or build everything with -fno-omit-frame-pointer "
              "-mno-omit-leaf-frame-pointer.";
     case StackEnd::depth_limit:
-      return "Raise the kernel's limit (sudo sysctl kernel.perf_event_max_stack=1024), or use perf "
-             "record --call-graph dwarf.";
+      return is_own ? "The frames nearest to the root are missing. For those of the kernel: sudo "
+                      "sysctl kernel.perf_event_max_stack=1024"
+                    : "Use hotlens record, or raise the kernel's limit: sudo sysctl "
+                      "kernel.perf_event_max_stack=1024";
     case StackEnd::no_call_graph:
-      return "Record stacks: perf record --call-graph dwarf";
+      return "Record stacks: hotlens record -- COMMAND, or perf record --call-graph dwarf";
     case StackEnd::unsupported_architecture:
       return "Only x86-64 and AArch64 code is unwound. Use frame pointers: perf record "
              "--call-graph fp";
@@ -121,7 +135,10 @@ std::string_view fix_for_lost_samples(const Profile& profile) {
   if (profile.diagnostics.lost_in_jvms > profile.diagnostics.lost / 2) {
     return fix_for_lost_jvm_samples(profile.metadata.jvm_recorder);
   }
-  return "Give the kernel a larger buffer (perf record -m 64M), or lower the rate (-F 499).";
+  return is_own_recording(profile.metadata)
+             ? "Lower the rate (-F 499, or -c 100 for frequent events), or allow larger buffers "
+               "(ulimit -l)."
+             : "Give the kernel a larger buffer (perf record -m 64M), or lower the rate (-F 499).";
 }
 
 Attempts all_attempts(const Module& module) {

@@ -1,6 +1,7 @@
 #include "analysis/event_choice.h"
 
 #include <algorithm>
+#include <optional>
 
 #include "core/perf/event_names.h"
 #include "support/error.h"
@@ -87,6 +88,34 @@ void add_to_measures(const Profile& profile, EventId id, std::vector<Measure>& m
   measures.push_back({event.name, {id}, event.unit, event.is_measured_by_weight, event.is_precise});
 }
 
+// On and off the CPU together. Empty unless the profile has waits, and no event called so.
+std::optional<Measure> wall_measure(const Profile& profile) {
+  Measure wall = {.name = "wall", .unit = Unit::nanoseconds, .is_measured_by_weight = true};
+  wall.events =
+      events_where(profile, [](const Event& event) { return event.name == off_cpu_event; });
+  if (wall.events.empty() || std::ranges::count(profile.events, wall.name, &Event::name) != 0) {
+    return std::nullopt;
+  }
+
+  const auto clocks = events_where(profile, [](const Event& event) {
+    const std::string base = base_event_name(event.name);
+    return event.unit == Unit::nanoseconds && (event.source == "software" || base == "cpu");
+  });
+  if (clocks.empty()) {
+    throw Error("{}: only time adds up with waits, and it has {}. Record with -e cpu-clock.",
+                profile.metadata.file_name, list_events(profile));
+  }
+
+  // Where a JVM's agent has sampled beside the kernel, its samples are a part of the same event.
+  const Event& clock = profile.events[clocks.front()];
+  std::ranges::copy_if(clocks, std::back_inserter(wall.events), [&](EventId id) {
+    const Event& other = profile.events[id];
+    return id == clocks.front() ||
+           (other.name == clock.name && other.identity() != clock.identity());
+  });
+  return wall;
+}
+
 }  // namespace
 
 std::string base_event_name(std::string_view name) {
@@ -108,6 +137,14 @@ std::string base_event_name(std::string_view name) {
 }
 
 std::vector<Measure> choose_measures(const Profile& profile, std::span<const std::string> wanted) {
+  const bool wants_wall = std::ranges::find(wanted, "wall") != wanted.end();
+  if (const auto wall = wants_wall ? wall_measure(profile) : std::nullopt) {
+    if (wanted.size() != 1) {
+      throw Error::usage("--event wall is the sum of other events, so it goes alone");
+    }
+    return {*wall};
+  }
+
   std::vector<EventId> ids;
   if (wanted.empty()) {
     ids = events_where(profile, [](const Event& event) { return event.sample_count != 0; });

@@ -25,7 +25,7 @@ struct Measure {
 std::string base_event_name(std::string_view name);
 
 // `wanted` are whole names, base names or prefixes. With none, every event that has samples.
-// Throws if one matches nothing.
+// Throws if one matches nothing. `wall` may also stand for a clock event plus `off-cpu`.
 std::vector<Measure> choose_measures(const Profile& profile, std::span<const std::string> wanted);
 
 // For results that have one number. With nothing wanted, the first event that has samples.

@@ -31,6 +31,8 @@ void add_commands(CLI::App& program) {
   add_regions_command(program);
   add_check_command(program);
   add_export_command(program);
+  add_pack_command(program);
+  add_list_command(program);
 }
 
 int parse_and_run(int count, const char* const* arguments) {

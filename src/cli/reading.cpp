@@ -69,7 +69,10 @@ void add_file_argument(Command& command, ReadingOptions& options) {
 
 void add_reading_options(Command& command, ReadingOptions& options) {
   add_filter_options(command, options);
+  add_search_options(command, options);
+}
 
+void add_search_options(Command& command, ReadingOptions& options) {
   command.begin_group("Reading");
   command.list("--debug-dir", "DIR", options.search.debug_directories,
                "Look here for binaries and debug files, by build id and name");

@@ -26,6 +26,7 @@ void add_file_argument(Command& command, ReadingOptions& options);
 
 // Events, filters and search paths. They start new groups in the help, so declare them last.
 void add_reading_options(Command& command, ReadingOptions& options);
+void add_search_options(Command& command, ReadingOptions& options);
 
 // An opened recording. Prints the recording's warnings.
 class Reading {

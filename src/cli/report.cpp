@@ -158,7 +158,7 @@ void add_report_command(CLI::App& program) {
   add_reading_options(command, options->reading);
 
   command.examples(
-      R"(  hotlens report                             The hottest functions in perf.data
+      R"(  hotlens report                             The hottest functions of the latest recording
   hotlens report --by line --focus parse     The hottest lines in and below parse()
   hotlens report --tree top-down             Where the time goes, from main() down
   hotlens report --calls malloc              Who calls malloc, and what it calls

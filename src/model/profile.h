@@ -20,6 +20,9 @@ using StackId = PrefixTree::Node;
 
 enum class Unit : uint8_t { count, nanoseconds, bytes };
 
+// The event of the time that threads spent off their CPUs.
+constexpr std::string_view off_cpu_event = "off-cpu";
+
 struct Event {
   std::string name;         // As the recorder spelt it, with modifiers: `cycles:ppp`.
   std::string source;       // Its type in the file.

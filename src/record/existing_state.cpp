@@ -123,7 +123,7 @@ void describe_sleeping_threads(int32_t pid, ByteBuilder& out) {
     const std::string status = read_proc_file(fmt::format("/proc/{}/task/{}/status", pid, tid));
 
     if (field_of(status, "State").find_first_of("SDT") == 0) {
-      encode_switch_out({.pid = pid, .tid = tid, .time_ns = time_ns, .cpu = 0}, out);
+      encode_switch_out({.pid = pid, .tid = tid, .time_ns = time_ns}, out);
     }
   }
 }

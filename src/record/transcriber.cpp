@@ -103,6 +103,7 @@ void Transcriber::transcribe_other(const QueuedRecord& queued) {
     ByteCursor body = record.body();
     body.skip(sizeof(uint64_t));
     summary_.lost += body.read<uint64_t>();
+    has_lost_tracking_ = has_lost_tracking_ || queued.event->id == stored_.size();
   }
 }
 
@@ -129,6 +130,12 @@ Summary Transcriber::finish() {
   const Modules& modules = machine_.codes().modules();
 
   summary_.warnings = keeper_.finish(locations, modules);
+  if (has_lost_tracking_) {
+    summary_.warnings.emplace_back(
+        "the kernel had to drop reports of mappings or threads, so some samples may have no name, "
+        "or that of code which was there before");
+  }
+
   summary_.hottest = hottest_functions(leaf_weights_, locations, modules);
   return std::move(summary_);
 }

@@ -44,6 +44,7 @@ class Transcriber {
   perf_data::StackBuilder stacks_;
 
   Summary summary_;
+  bool has_lost_tracking_ = false;
   std::vector<uint64_t> leaf_weights_;  // By location.
 };
 

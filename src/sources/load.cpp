@@ -4,6 +4,7 @@
 #include "sources/input.h"
 #include "sources/jfr/reader.h"
 #include "sources/jfr/side_recordings.h"
+#include "sources/pack/opening.h"
 #include "sources/perf_data/reader.h"
 #include "support/error.h"
 
@@ -27,13 +28,24 @@ LoadedProfile read(const Input& input, const LoadContext& context) {
   throw Error("{}: at offset 0: not a recording that hotlens reads", input.name());
 }
 
+LoadedProfile read_with_side_recordings(const Input& input, const LoadContext& context) {
+  LoadedProfile loaded = read(input, context);
+  jfr::add_side_recordings(loaded.side_folder, context, loaded);
+  return loaded;
+}
+
+LoadedProfile read_pack(const Input& input, LoadContext context) {
+  const Input recording(pack::open(input, context.search));
+  return read_with_side_recordings(recording, context);
+}
+
 }  // namespace
 
 LoadedProfile load_profile(const std::string& path, const LoadContext& context) {
   const Input input(path.empty() ? latest_default_recording() : path);
 
-  LoadedProfile loaded = read(input, context);
-  jfr::add_side_recordings(loaded.side_folder, context, loaded);
+  LoadedProfile loaded = pack::recognises(input) ? read_pack(input, context)
+                                                 : read_with_side_recordings(input, context);
 
   loaded.profile.metadata.file_name = input.name();
   if (input.has_cut_gzip()) {

@@ -84,6 +84,15 @@ std::optional<File> File::open_regular(const std::string& path) {
   return descriptor < 0 ? std::nullopt : std::optional(File(descriptor, path));
 }
 
+File File::create_private(const std::string& path) {
+  const int descriptor =
+      ::open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, S_IRUSR | S_IWUSR);
+  if (descriptor < 0) {
+    throw Error("{}: cannot create it: {}", path, describe_errno());
+  }
+  return {descriptor, path};
+}
+
 File File::temporary() {
   const char* chosen = std::getenv("TMPDIR");
   const std::string directory = chosen != nullptr && *chosen != '\0' ? chosen : "/var/tmp";

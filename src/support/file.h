@@ -42,6 +42,9 @@ class File {
   // can block or have effects. Empty, with errno set, on failure.
   static std::optional<File> open_regular(const std::string& path);
 
+  // A new file, for writing, that only its owner can read. Throws if the name is taken.
+  static File create_private(const std::string& path);
+
   // A file without a name in the directory for temporary files.
   static File temporary();
 

@@ -2,9 +2,11 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cstdlib>
 
 #include "symbols/binary_cache.h"
+#include "symbols/code_hash.h"
 
 namespace hotlens {
 namespace {
@@ -118,6 +120,11 @@ Paths debug_link_paths(const Code& code, std::string_view binary_path, std::stri
   }
   for (const std::string& directory : debug_directories(context)) {
     paths.push_back(fmt::format("{}{}/{}", directory, directory_of(code.path), link));
+  }
+
+  // The debug file of a binary without a build id is kept under the hash of that binary's code.
+  if (is_code_hash(code.build_id)) {
+    std::ranges::move(debug_paths_by_build_id(code.build_id, context), std::back_inserter(paths));
   }
   return paths;
 }

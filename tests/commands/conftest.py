@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 
 import pytest
+from recording import ordinary_workspace
 from workspace import Workspace
 
 
@@ -23,3 +24,16 @@ def work(program, tmp_path):
 def shared_work(program, tmp_path_factory):
     """For a recording that several tests of one file read."""
     return Workspace(program, tmp_path_factory.mktemp("shared"))
+
+
+@pytest.fixture
+def nobody(program):
+    """The workspace of a user without privileges."""
+    with ordinary_workspace(program) as workspace:
+        yield workspace
+
+
+@pytest.fixture(params=["work", "nobody"], ids=["self", "nobody"])
+def anybody(request):
+    """Runs a test as the user of the suite, who is root in CI, and as one without privileges."""
+    return request.getfixturevalue(request.param)

@@ -6,7 +6,6 @@
 #include <vector>
 
 #include "record/process/proc_files.h"
-#include "record/writing/output_files.h"
 
 namespace hotlens::record {
 namespace {
@@ -72,7 +71,7 @@ void JitFiles::copy(const File& from, const std::string& name) const {
   const std::string path = side_folder_ + "/" + name;
   unlink(path.c_str());
 
-  const File to = create_private_file(path);
+  const File to = File::create_private(path);
   std::vector<uint8_t> buffer(256 << 10);
   while (const size_t size = from.read_some(buffer)) {
     to.write_all({buffer.data(), size});

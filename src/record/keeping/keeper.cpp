@@ -1,7 +1,6 @@
 #include "record/keeping/keeper.h"
 
 #include "record/keeping/kernel_excerpt.h"
-#include "record/writing/output_files.h"
 #include "symbols/binary_cache.h"
 
 namespace hotlens::record {
@@ -69,7 +68,7 @@ std::vector<std::string> Keeper::finish(std::span<const Location> locations,
 void Keeper::save(const std::string& name, Bytes content) const {
   const std::string path = side_folder_ + "/" + name;
   if (!file_status(path)) {
-    create_private_file(path).write_all(content);
+    File::create_private(path).write_all(content);
   }
 }
 

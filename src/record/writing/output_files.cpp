@@ -1,6 +1,5 @@
 #include "record/writing/output_files.h"
 
-#include <fcntl.h>
 #include <sys/stat.h>
 
 #include <filesystem>
@@ -62,16 +61,7 @@ File create_recording_file(const std::string& path) {
     }
     move_aside(folder, folder + ".old");
   }
-  return create_private_file(path);
-}
-
-File create_private_file(const std::string& path) {
-  const int descriptor =
-      open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, S_IRUSR | S_IWUSR);
-  if (descriptor < 0) {
-    throw Error("{}: cannot create it: {}", path, describe_errno());
-  }
-  return {descriptor, path};
+  return File::create_private(path);
 }
 
 }  // namespace hotlens::record

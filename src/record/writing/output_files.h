@@ -10,7 +10,4 @@ namespace hotlens::record {
 // Renames FILE to FILE.old, along with its side folder, and creates FILE for its owner alone.
 File create_recording_file(const std::string& path);
 
-// A new file that only its owner can read. It does not follow a link.
-File create_private_file(const std::string& path);
-
 }  // namespace hotlens::record

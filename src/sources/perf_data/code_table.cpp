@@ -102,6 +102,11 @@ void CodeTable::map_kernel_image(const MmapRecord& record) {
   kernel_space_.map(mapping_of(std::move(code), 0));
 }
 
+Mapping CodeTable::placeholder(std::string name) {
+  return mapping_of(
+      {.kind = CodeKind::kernel_blob, .path = std::move(name), .mapped_range = {{0}, {1}}}, 0);
+}
+
 const AddressSpace& CodeTable::kernel_space() {
   if (kernel_space_.empty()) {
     map_kernel_image({.path = kernel_path});

@@ -28,6 +28,9 @@ class CodeTable {
   void map_in_kernel(const KernelSymbolRecord& record);
   const AddressSpace& kernel_space();
 
+  // Stands where no code is known, with one function of this name.
+  Mapping placeholder(std::string name);
+
  private:
   using Key = std::tuple<CodeKind, std::string, std::string, uint64_t, uint64_t>;
 

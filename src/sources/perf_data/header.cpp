@@ -182,9 +182,9 @@ BuildId Header::build_id_of(const std::string& path) const {
 }
 
 void Header::describe_events(std::vector<Event>& events) const {
-  events.resize(events_.size());
+  events.resize(std::max(events.size(), events_.size()));
 
-  for (size_t index = 0; index < events.size(); ++index) {
+  for (size_t index = 0; index < events_.size(); ++index) {
     const perf_event_attr& attribute = events_[index].attribute;
     describe_event(attribute, events[index]);
 
@@ -197,7 +197,7 @@ void Header::describe_events(std::vector<Event>& events) const {
   const auto apply = [&](const EventName& entry, size_t position) {
     const PerfEvent* event = entry.id ? events_.find(*entry.id) : nullptr;
     const size_t index = event != nullptr ? event->id : position;
-    if (index < events.size() && !entry.name.empty()) {
+    if (index < events_.size() && !entry.name.empty()) {
       events[index].name = entry.name;
     }
   };
@@ -206,7 +206,7 @@ void Header::describe_events(std::vector<Event>& events) const {
     apply(names_[position], position);
   }
   for (const EventName& entry : renames_) {
-    apply(entry, events.size() == 1 ? 0 : SIZE_MAX);
+    apply(entry, events_.size() == 1 ? 0 : SIZE_MAX);
   }
 }
 

@@ -28,7 +28,8 @@ class Header {
   // Empty if the recording has none for the path.
   BuildId build_id_of(const std::string& path) const;
 
-  // Names and units for the model, once all records are read.
+  // Names and units for the model, once all records are read. Events after the file's own stay as
+  // they are.
   void describe_events(std::vector<Event>& events) const;
 
  private:

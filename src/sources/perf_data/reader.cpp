@@ -120,7 +120,8 @@ class Scan {
       throw record.too_short("sample");
     }
 
-    if (is_sample || Machine::is_changed_by(record.header.type)) {
+    if (is_sample || Machine::is_changed_by(record.header.type) ||
+        WaitTracker::is_switch_record(record.header.type)) {
       enqueue(record, *event, id);
     } else {
       losses_.count(record, id.time_ns);

@@ -27,6 +27,9 @@ void SampleMerger::merge(const SampleBatch& batch) {
                            .cpu = entry.cpu,
                            .event = entry.event->id};
 
+    if (waits_.samples_switches(sample.event)) {
+      switch_stacks_.push_back(sample.stack);
+    }
     if (reads_counters(entry.event->attribute)) {
       add_counter_samples(entry, sample);
     } else {

@@ -3,15 +3,19 @@
 
 #include "model/stack_interner.h"
 #include "sources/perf_data/sample_batch.h"
+#include "sources/perf_data/wait_tracker.h"
 
 namespace hotlens::perf_data {
 
 class SampleMerger {
  public:
-  SampleMerger(const EventTable& events, Profile& profile)
-      : events_(events), profile_(profile), interner_(profile.stacks) {}
+  SampleMerger(const EventTable& events, const WaitTracker& waits, Profile& profile)
+      : events_(events), waits_(waits), profile_(profile), interner_(profile.stacks) {}
 
   void merge(const SampleBatch& batch);
+
+  // Of the samples that were taken as a thread left its CPU, in order.
+  std::span<const StackId> switch_stacks() const { return switch_stacks_; }
 
  private:
   struct Counter {
@@ -25,7 +29,9 @@ class SampleMerger {
   void add_counter_samples(const SampleBatch::Entry& entry, Sample sample);
 
   const EventTable& events_;
+  const WaitTracker& waits_;
   Profile& profile_;
+  std::vector<StackId> switch_stacks_;
   StackInterner interner_;
   HashMap<Counter, uint64_t> last_values_;
 };

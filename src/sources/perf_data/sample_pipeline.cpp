@@ -1,6 +1,7 @@
 #include "sources/perf_data/sample_pipeline.h"
 
 #include "sources/perf_data/origin.h"
+#include "sources/perf_data/wait_samples.h"
 
 namespace hotlens::perf_data {
 namespace {
@@ -23,14 +24,16 @@ bool is_ready(const std::future<void>& result) {
 SamplePipeline::SamplePipeline(const Header& header, const Origin& origin,
                                const LoadContext& context, BlockStore& blocks,
                                LoadedProfile& result)
-    : pool_(context.pool),
+    : header_(header),
+      pool_(context.pool),
       blocks_(blocks),
       result_(result),
       machine_(header, {context.search, origin}, result.profile),
       locations_([&context](const Module& module) {
         prefetch(module.shared_from_this(), context.detail, context.pool);
       }),
-      merger_(header.events(), result.profile) {
+      waits_(header),
+      merger_(header.events(), waits_, result.profile) {
   const Architecture architecture = recorded_architecture(header, origin);
 
   for (unsigned worker = 0; worker < pool_.size(); ++worker) {
@@ -53,6 +56,9 @@ SamplePipeline::~SamplePipeline() {
 
 void SamplePipeline::process(std::span<const QueuedRecord> records) {
   for (const QueuedRecord& queued : records) {
+    if (waits_.is_active()) {
+      waits_.follow(queued, machine_.processes());
+    }
     if (queued.record.header.type != PERF_RECORD_SAMPLE) {
       machine_.apply(queued.record, queued.order);
       continue;
@@ -106,6 +112,10 @@ void SamplePipeline::finish() {
   while (!jobs_.empty()) {
     merge_oldest();
   }
+
+  result_.profile.events.resize(header_.events().size());
+  add_wait_samples(waits_.finish(header_.end_ns(), result_.profile.diagnostics),
+                   merger_.switch_stacks(), machine_.codes(), locations_, result_.profile);
 
   result_.profile.locations = locations_.take();
   result_.modules = machine_.codes().modules();

@@ -32,6 +32,7 @@ class SamplePipeline {
   void submit();
   void merge_oldest();
 
+  const Header& header_;
   WorkerPool& pool_;
   BlockStore& blocks_;
   LoadedProfile& result_;
@@ -39,6 +40,7 @@ class SamplePipeline {
   Machine machine_;
   LocationTable locations_;
   std::deque<StackBuilder> builders_;
+  WaitTracker waits_;
   SampleMerger merger_;
 
   SampleBatch filling_;
