@@ -10,6 +10,10 @@
 namespace hotlens {
 namespace {
 
+bool is_own_recording(const Metadata& metadata) {
+  return metadata.recorder.starts_with(perf::recorder_name);
+}
+
 UnnamedSamples explain_file(const Module& module) {
   const Code& code = module.code();
 
@@ -63,7 +67,7 @@ std::string fix_for_missing_binary(const Code& code) {
   if (code.build_id.empty()) {
     return fmt::format(
         "Pass the {} that ran with --debug-dir DIR or --sysroot DIR, or record with build ids: "
-        "perf record --buildid-mmap",
+        "hotlens record, or perf record --buildid-mmap",
         code.name());
   }
   return fmt::format(

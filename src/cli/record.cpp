@@ -100,7 +100,7 @@ int record_and_report(const AgentPlan& plan, const record::RecordOptions& option
   const int status = target.finish();
   if (!is_quiet && !summary.is_cut_short) {
     print_record_summary(summary, options.output);
-    print_next_step(options.output);
+    print_next_step(options.output, options.events.wants_off_cpu && options.events.events.empty());
   }
   return status;
 }

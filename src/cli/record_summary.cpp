@@ -105,11 +105,13 @@ void print_record_summary(const Summary& summary, const std::string& path) {
   });
 }
 
-void print_next_step(const std::string& path) {
+void print_next_step(const std::string& path, bool shows_waits) {
   const bool is_default = path == default_native_recording || path == default_jvm_recording;
 
   print_to_standard_error([&](Output& output) {
-    output.print("Next: hotlens report{}\n", is_default ? "" : " " + printable(shell_quoted(path)));
+    output.print("Next: hotlens report{}{}\n",
+                 is_default ? "" : " " + printable(shell_quoted(path)),
+                 shows_waits ? " --event wall --tree top-down" : "");
   });
 }
 

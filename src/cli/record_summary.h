@@ -10,6 +10,6 @@ namespace hotlens::cli {
 void print_record_summary(const record::Summary& summary, const std::string& path);
 
 // The command that opens the recording.
-void print_next_step(const std::string& path);
+void print_next_step(const std::string& path, bool shows_waits);
 
 }  // namespace hotlens::cli

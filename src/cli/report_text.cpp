@@ -1,6 +1,7 @@
 // The report for people.
 #include <algorithm>
 #include <cctype>
+#include <map>
 
 #include "analysis/ratios.h"
 #include "cli/report_formats.h"
@@ -229,6 +230,33 @@ class SectionPrinter {
   TextTable text_;
 };
 
+// Such as ` (preempted 20.0 ms, sleeping 400 ms)`. Empty for an event that has no parts.
+std::string describe_parts(const Selection& selection, const Measure& measure) {
+  const Profile& profile = selection.profile();
+  if (measure.events.size() == 1) {
+    const std::string& part = profile.events[measure.events.front()].part;
+    return part.empty() ? "" : " (" + part + ")";
+  }
+
+  std::vector<uint64_t> weights(profile.events.size());
+  selection.for_each_sample([&](size_t sample, size_t, Cost cost) {
+    weights[profile.samples.event[sample]] += cost.weight;
+  });
+
+  std::map<std::string, uint64_t> parts;
+  for (const EventId id : measure.events) {
+    const Event& event = profile.events[id];
+    parts[event.part.empty() ? event.name : event.part] += weights[id];
+  }
+
+  std::string text;
+  for (const auto& [name, weight] : parts) {
+    text +=
+        fmt::format("{}{} {}", text.empty() ? "" : ", ", name, format_weight(weight, measure.unit));
+  }
+  return parts.size() > 1 ? " (" + text + ")" : "";
+}
+
 }  // namespace
 
 void print_profile_heading(const Selection& selection, Output& output) {
@@ -248,10 +276,11 @@ void print_profile_heading(const Selection& selection, Output& output) {
                                    ? fmt::format(" (filtered from {})", format_count(recorded))
                                    : "";
 
-    output.print("{}: {}{} in {}{}\n", printable(measure.name),
+    output.print("{}: {}{} in {}{}{}\n", printable(measure.name),
                  format_weight(measure.total.weight, measure.unit),
                  measure.unit == Unit::count ? " events" : "",
-                 count_of(measure.total.samples, "sample"), of_all);
+                 count_of(measure.total.samples, "sample"), of_all,
+                 printable(describe_parts(selection, measure)));
   }
 }
 
