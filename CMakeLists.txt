@@ -3,10 +3,17 @@ project(hotlens VERSION 0.1.0 LANGUAGES C CXX)
 
 option(HOTLENS_TESTS "Build the tests and the benchmark tools" OFF)
 option(HOTLENS_FUZZ "Build the libFuzzer targets (needs clang)" OFF)
+option(HOTLENS_AGENT_ONLY "Build only libhotlens.so, which needs few libraries" OFF)
 option(HOTLENS_WERROR "Treat compiler warnings as errors" OFF)
 set(HOTLENS_SANITIZE "" CACHE STRING "Value for -fsanitize=")
 
 include(cmake/compiler.cmake)
+
+if(HOTLENS_AGENT_ONLY)
+  include(cmake/agent_only.cmake)
+  return()
+endif()
+
 include(cmake/dependencies.cmake)
 include(cmake/layer.cmake)
 

@@ -251,6 +251,7 @@ class Parser {
     }
 
     options_.signal = static_cast<int>(number);
+    options_.has_chosen_signal = true;
     return std::nullopt;
   }
 

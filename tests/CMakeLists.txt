@@ -41,3 +41,5 @@ endforeach()
 
 add_test(NAME cases/native COMMAND ${HOTLENS_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/cases/native/run
   --hotlens $<TARGET_FILE:hotlens> --except split-dwarf-dwp)
+
+include(agent/tests.cmake)

@@ -12,6 +12,8 @@ constexpr unsigned longest_path = 1024;
 constexpr unsigned branches_until_steady = 4;
 constexpr unsigned instructions_until_steady = 128;
 
+constexpr uint64_t most_argument_bytes = 8 * 258;
+
 Word sp_of(const Machine& machine) {
   return machine.get(host_roles.stack_pointer);
 }
@@ -75,7 +77,7 @@ std::optional<FramePosition> CallerSearch::checked(const FramePosition& caller) 
 }
 
 std::optional<FramePosition> CallerSearch::after_exit(Arrival arrival, const Lookahead& lookahead,
-                                                      bool may_pass_sp) const {
+                                                      bool is_adapter) const {
   const Machine& machine = lookahead.machine();
   if (arrival != Arrival::jumped_out) {
     return arrival == Arrival::returned
@@ -83,12 +85,17 @@ std::optional<FramePosition> CallerSearch::after_exit(Arrival arrival, const Loo
                : std::nullopt;
   }
 
-  // On the way into the interpreter, the stack has grown by the arguments.
+  // On the way from compiled code into the interpreter, the stack has grown by the arguments.
   const FramePosition tail_call = after_tail_call(machine);
-  for (const unsigned number : caller_sp_registers) {
-    const FramePosition caller = position(tail_call.pc, machine.get(number), machine);
-    if (may_pass_sp && !code_.is_in_interpreter(caller.pc) && is_plausible(caller)) {
-      return caller;
+  const Word target = lookahead.target();
+
+  if (is_adapter && (!target || code_.is_in_interpreter(*target)) &&
+      !code_.is_in_interpreter(tail_call.pc)) {
+    for (const unsigned number : caller_sp_registers) {
+      const FramePosition caller = position(tail_call.pc, machine.get(number), machine);
+      if (caller.sp - tail_call.sp <= most_argument_bytes && is_plausible(caller)) {
+        return caller;
+      }
     }
   }
   if (is_plausible(tail_call)) {

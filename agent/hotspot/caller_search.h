@@ -30,7 +30,7 @@ class CallerSearch {
  private:
   bool has_running_frame(const Machine& machine) const;
   std::optional<FramePosition> after_exit(Arrival arrival, const Lookahead& lookahead,
-                                          bool may_pass_sp) const;
+                                          bool is_adapter) const;
 
   std::optional<FramePosition> checked(const FramePosition& caller) const;
   bool is_plausible(const FramePosition& caller) const;

@@ -1,5 +1,5 @@
 // The parts of a frame of generated code that VMStructs does not describe. They are the same in
-// every JDK from 8 on, on both architectures.
+// every JDK from 8 on.
 #pragma once
 
 #include <array>
@@ -35,6 +35,9 @@ constexpr int64_t method = -24;
 constexpr std::array<int64_t, 3> bytecode_pointer = {-64, -56, -72};
 constexpr uint64_t fixed_bytes = 64;
 }  // namespace interpreter_slot
+
+// From the frame pointer of the stub through which the JVM calls Java.
+constexpr int64_t call_wrapper_slot = is_x86 ? -48 : -64;
 
 // DWARF numbers of the registers with a fixed use in the interpreter and the stubs.
 constexpr unsigned bytecode_pointer_register = is_x86 ? 13 : 22;

@@ -39,7 +39,6 @@ std::vector<Row> rows_of(Layout& the) {
       {the.anchor.pc, required, {"JavaFrameAnchor::_last_Java_pc"}},
       {the.anchor.fp, required, {"JavaFrameAnchor::_last_Java_fp"}},
       {the.anchor.in_call_wrapper, required, {"JavaCallWrapper::_anchor"}},
-      {the.anchor.call_wrapper_slot, required, {"frame::entry_frame_call_wrapper_offset"}},
       {the.anchor.call_stub_return, required, {"StubRoutines::_call_stub_return_address"}},
 
       {the.heap.single, optional, {"CodeCache::_heap"}},

@@ -62,7 +62,7 @@ struct Layout {
   } thread;
 
   struct {
-    Fact sp, pc, fp, in_call_wrapper, call_wrapper_slot, call_stub_return;
+    Fact sp, pc, fp, in_call_wrapper, call_stub_return;
   } anchor;
 
   struct {

@@ -127,7 +127,7 @@ class Walker::Walk {
 
   // The JVM has called Java. It keeps the anchor of the Java frames further down in a wrapper.
   StepResult step_call_stub() {
-    const auto wrapper = stack_.read(fp() + 8 * layout_.anchor.call_wrapper_slot.value());
+    const auto wrapper = stack_.read(fp() + call_wrapper_slot);
     if (!wrapper || *wrapper <= fp() || !stack_.read(*wrapper)) {
       return StackEnd::bad_java_frame;
     }

@@ -14,6 +14,7 @@ class Modules {
 
   // Safe in a signal handler. A module lives as long as the list, also once it is unloaded.
   const Module* find(RuntimeAddress code) const;
+  uint32_t size() const { return count_; }
   const Module& operator[](uint32_t index) const { return *modules_[index]; }
 
  private:

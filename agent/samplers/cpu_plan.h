@@ -17,6 +17,7 @@ struct CpuPlan {
   uint64_t interval = 0;
   bool is_clock = false;
   int signal = 0;
+  bool uses_traps = false;  // For the perf events, in place of `signal`.
   std::string warning;
 };
 

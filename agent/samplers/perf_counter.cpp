@@ -5,7 +5,18 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include "agent/samplers/signal_route.h"
+
 namespace hotlens::agent {
+namespace {
+
+bool direct_signal(int descriptor, pid_t thread_id, int signal) {
+  const f_owner_ex owner = {F_OWNER_TID, thread_id};
+  return fcntl(descriptor, F_SETOWN_EX, &owner) == 0 && fcntl(descriptor, F_SETSIG, signal) == 0 &&
+         fcntl(descriptor, F_SETFL, O_ASYNC) == 0;
+}
+
+}  // namespace
 
 std::optional<PerfCounter> PerfCounter::open(perf_event_attr attribute, uint64_t period,
                                              pid_t thread_id, int signal) {
@@ -15,15 +26,19 @@ std::optional<PerfCounter> PerfCounter::open(perf_event_attr attribute, uint64_t
   attribute.sample_type = PERF_SAMPLE_CALLCHAIN;
   attribute.exclude_callchain_user = 1;
 
+  if (signal == SIGTRAP) {
+    attribute.sigtrap = 1;
+    attribute.remove_on_exec = 1;
+    attribute.sig_data = reinterpret_cast<uint64_t>(SignalRoute::mark().sival_ptr);
+  }
+
   PerfCounter counter;
   counter.descriptor_ = Descriptor(static_cast<int>(
       syscall(SYS_perf_event_open, &attribute, thread_id, -1, -1, PERF_FLAG_FD_CLOEXEC)));
 
   // The event is never re-armed: it goes on, and signals every overflow.
-  const int number = counter.descriptor_.number();
-  const f_owner_ex owner = {F_OWNER_TID, thread_id};
-  if (number < 0 || fcntl(number, F_SETOWN_EX, &owner) != 0 ||
-      fcntl(number, F_SETSIG, signal) != 0 || fcntl(number, F_SETFL, O_ASYNC) != 0) {
+  if (!counter.descriptor_ ||
+ (signal != SIGTRAP && !direct_signal(counter.descriptor_.number(), thread_id, signal))) {
     return std::nullopt;
   }
 

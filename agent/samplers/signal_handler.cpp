@@ -1,6 +1,7 @@
 #include "agent/samplers/signal_handler.h"
 
 #include "agent/samplers/signal_context.h"
+#include "agent/samplers/signal_route.h"
 #include "agent/system/kernel.h"
 
 namespace hotlens::agent {
@@ -60,7 +61,7 @@ class Handling {
     if (info.si_code == SI_TIMER) {
       return 1 + info.si_overrun;
     }
-    return info.si_code == POLL_IN ? 1 : 0;
+    return SignalRoute::is_from_counter(info) ? 1 : 0;
   }
 
   template <typename StackWith>

@@ -8,6 +8,7 @@
 
 #include "agent/system/kernel.h"
 #include "agent/system/signal_chain.h"
+#include "core/byte_cursor.h"
 
 namespace hotlens::agent {
 namespace {
@@ -16,11 +17,18 @@ std::array<SignalChain, NSIG> chains;
 std::atomic<const SignalRoute::Receiver*> current_receiver = nullptr;
 std::atomic<uint32_t> running_handlers = 0;
 
-// Only a perf event sends POLL_IN with a signal that is not SIGIO.
 bool is_ours(const siginfo_t& info) {
   const bool has_value = info.si_code == SI_TIMER || info.si_code == SI_QUEUE;
   return has_value ? info.si_value.sival_ptr == SignalRoute::mark().sival_ptr
-                   : info.si_code == POLL_IN;
+                   : SignalRoute::is_from_counter(info);
+}
+
+const SignalRoute::Receiver* take_receiver() {
+  const SignalRoute::Receiver* receiver = current_receiver.exchange(nullptr);
+  while (running_handlers.load() != 0) {
+    sched_yield();
+  }
+  return receiver;
 }
 
 void on_signal(int signal, siginfo_t* info, void* context) {
@@ -44,23 +52,52 @@ void on_signal(int signal, siginfo_t* info, void* context) {
   errno = saved_errno;
 }
 
+// No other handler may run inside this one: it could take a sample too, or stop the thread.
+void install(int signal) {
+  sigset_t all_but_faults;
+  sigfillset(&all_but_faults);
+  sigdelset(&all_but_faults, SIGSEGV);
+  sigdelset(&all_but_faults, SIGBUS);
+  chains[signal].install(signal, on_signal, &all_but_faults);
+}
+
 }  // namespace
 
-SignalRoute::SignalRoute(int signal, Receiver receiver)
+SignalRoute::SignalRoute(int signal, bool uses_traps, Receiver receiver)
     : signal_(signal), receiver_(std::move(receiver)) {
   current_receiver = &receiver_;
   reclaim();
-}
 
-SignalRoute::~SignalRoute() {
-  current_receiver = nullptr;
-  while (running_handlers.load() != 0) {
-    sched_yield();
+  if (uses_traps) {
+    install(SIGTRAP);
   }
 }
 
+SignalRoute::~SignalRoute() {
+  take_receiver();
+}
+
 void SignalRoute::reclaim() const {
-  chains[signal_].install(signal_, on_signal, false);
+  install(signal_);
+}
+
+void SignalRoute::pause_for(const std::function<void()>& change) {
+  const Receiver* receiver = take_receiver();
+  change();
+  current_receiver = receiver;
+}
+
+bool SignalRoute::is_from_counter(const siginfo_t& info) {
+  // Only a perf event sends POLL_IN with a signal that is not SIGIO.
+  if (info.si_signo != SIGTRAP) {
+    return info.si_code == POLL_IN;
+  }
+
+  // TRAP_PERF and si_perf_data, which the C library's headers may lack.
+  constexpr int trap_perf = 6;
+  constexpr size_t data_offset = 24;
+  return info.si_code == trap_perf &&
+         load<void*>(reinterpret_cast<const uint8_t*>(&info) + data_offset) == mark().sival_ptr;
 }
 
 sigval SignalRoute::mark() {

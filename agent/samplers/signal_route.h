@@ -13,7 +13,7 @@ class SignalRoute {
  public:
   using Receiver = std::function<void(const siginfo_t&, const ucontext_t&)>;
 
-  SignalRoute(int signal, Receiver receiver);
+  SignalRoute(int signal, bool uses_traps, Receiver receiver);
   SignalRoute(const SignalRoute&) = delete;
 
   // Waits for the handlers that are running.
@@ -22,7 +22,12 @@ class SignalRoute {
   // Moves the handler back to the front if the program has installed one of its own since.
   void reclaim() const;
 
-  // The value by which the signals of the agent's timers, and those that it sends, are known.
+  // Runs `change` while no handler is using the receiver. Signals meanwhile are dropped.
+  static void pause_for(const std::function<void()>& change);
+
+  static bool is_from_counter(const siginfo_t& info);
+
+  // The value by which the agent's signals are known, where they carry one.
   static sigval mark();
   static bool send(pid_t thread_id, int signal);
 

@@ -3,6 +3,7 @@
 #include "agent/samplers/signal_handler.h"
 #include "agent/samplers/signal_route.h"
 #include "agent/samplers/thread_hooks.h"
+#include "agent/samplers/trap_policy.h"
 #include "agent/samplers/wall_sampler.h"
 #include "agent/system/kernel.h"
 
@@ -14,12 +15,12 @@ constexpr uint64_t pause_between_scans_per_thread_ns = millisecond_ns;
 
 class SignalSampler final : public Sampler {
  public:
-  explicit SignalSampler(const SamplerSetup& setup)
+  SignalSampler(const SamplerSetup& setup, CpuPlan plan)
       : jvm_(setup.jvm),
-        plan_(setup.plan),
+        plan_(std::move(plan)),
         stacks_(setup.jvm, setup.storage, setup.options.depth_limit, setup.bell),
-        threads_(setup.plan, setup.directory, setup.storage.counters()),
-        route_(plan_.signal,
+        threads_(plan_, setup.directory, setup.storage.counters()),
+        route_(plan_.signal, plan_.uses_traps,
                [this](const siginfo_t& info, const ucontext_t& context) {
                  if (SampledThread* thread = threads_.find(current_thread_id())) {
                    take_samples(stacks_, plan_, *thread, info, context);
@@ -57,7 +58,7 @@ class SignalSampler final : public Sampler {
 
  private:
   Jvm& jvm_;
-  const CpuPlan& plan_;
+  const CpuPlan plan_;
 
   // In this order, so that what takes samples ends before what it uses.
   StackSource stacks_;
@@ -76,7 +77,14 @@ Result<std::unique_ptr<Sampler>> start_signal_sampler(const SamplerSetup& setup,
   setup.jvm.modules.refresh();
   hook_thread_creation(*setup.jvm.library);
 
-  auto sampler = std::make_unique<SignalSampler>(setup);
+  CpuPlan plan = setup.plan;
+  plan.uses_traps = plan.mechanism == Mechanism::perf && !setup.options.has_chosen_signal &&
+                    are_traps_safe(setup.jvm.modules, *setup.jvm.library);
+  if (plan.uses_traps) {
+    hook_library_loading(*setup.jvm.library);
+  }
+
+  auto sampler = std::make_unique<SignalSampler>(setup, plan);
   sampler->maintain();
   sampler->name_threads(jni);
 

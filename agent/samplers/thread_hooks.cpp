@@ -1,8 +1,11 @@
 #include "agent/samplers/thread_hooks.h"
 
+#include <dlfcn.h>
+
 #include <set>
 
 #include "agent/native/import_hook.h"
+#include "agent/samplers/trap_policy.h"
 #include "agent/system/kernel.h"
 
 namespace hotlens::agent {
@@ -64,6 +67,20 @@ int create_thread(pthread_t* thread, const pthread_attr_t* attributes, void* (*f
   return error;
 }
 
+std::atomic<const Module*> hooked_jvm_library = nullptr;
+
+__attribute__((noinline)) void announce_library(const char* path) {
+  if (path != nullptr && !is_part_of_jdk(path, *hooked_jvm_library)) {
+    with_watched([](ThreadList& threads) { threads.stop_using_traps(); });
+  }
+}
+
+// Through the tail call, the dynamic linker still sees the JVM as the caller, with its search path.
+void* open_library(const char* path, int flags) {
+  announce_library(path);
+  return dlopen(path, flags);
+}
+
 }  // namespace
 
 ThreadWatch::ThreadWatch(ThreadList& threads) {
@@ -86,6 +103,12 @@ void hook_thread_creation(const Module& module) {
   const std::lock_guard lock(mutex);
   if (hooked.emplace(&module, module.load_bias()).second) {
     redirect_import(module, "pthread_create", reinterpret_cast<void*>(create_thread));
+  }
+}
+
+void hook_library_loading(const Module& jvm_library) {
+  if (hooked_jvm_library.exchange(&jvm_library) == nullptr) {
+    redirect_import(jvm_library, "dlopen", reinterpret_cast<void*>(open_library));
   }
 }
 

@@ -20,6 +20,9 @@ bool are_threads_watched();
 // Has the threads that the module creates announce themselves. It must stay loaded meanwhile.
 void hook_thread_creation(const Module& module);
 
+// Ends the use of SIGTRAP before the JVM loads a library that is not the JDK's.
+void hook_library_loading(const Module& jvm_library);
+
 // Call on the thread itself.
 void note_java_thread(const JavaIdentity& identity, uint64_t vm_thread);
 

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 
+#include "agent/samplers/signal_route.h"
 #include "agent/system/kernel.h"
 
 namespace hotlens::agent {
@@ -83,6 +84,28 @@ void ThreadList::open_source(SampledThread& thread, pid_t id, uint64_t first_int
   }
 }
 
+void ThreadList::close_source(SampledThread& thread) {
+  spare_descriptors_ += thread.cpu.counter() != nullptr ? 1 : 0;
+  thread.cpu.close();
+}
+
+void ThreadList::stop_using_traps() {
+  const std::lock_guard lock(mutex_);
+  if (!std::exchange(plan_.uses_traps, false)) {
+    return;
+  }
+
+  SignalRoute::pause_for([this] {
+    for (SampledThread& thread : records_) {
+      if (thread.cpu.counter() != nullptr) {
+        close_source(thread);
+        open_source(thread, thread.id, plan_.interval);
+        thread.cpu.start(plan_, plan_.interval);
+      }
+    }
+  });
+}
+
 SampledThread& ThreadList::find_or_add(pid_t id) {
   if (SampledThread* known = find(id)) {
     return *known;
@@ -109,8 +132,7 @@ SampledThread& ThreadList::find_or_add(pid_t id) {
 void ThreadList::remove(SampledThread& thread, const std::string& name) {
   thread.id = 0;
   --size_;
-  spare_descriptors_ += thread.cpu.counter() != nullptr ? 1 : 0;
-  thread.cpu.close();
+  close_source(thread);
   directory_.mark_ended(thread.serial, name);
 }
 

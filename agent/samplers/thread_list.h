@@ -54,6 +54,9 @@ class ThreadList {
   // Adds the thread if it is new.
   void set_java_thread(pid_t id, const JavaIdentity& identity, uint64_t vm_thread);
 
+  // Gives every thread a new perf event, which sends the usual signal.
+  void stop_using_traps();
+
   // Catches up with /proc, for the threads that come and go unannounced.
   void scan();
 
@@ -65,9 +68,10 @@ class ThreadList {
   SampledThread& find_or_add(pid_t id);
   SampledThread& free_record_for(pid_t id);
   void open_source(SampledThread& thread, pid_t id, uint64_t first_interval);
+  void close_source(SampledThread& thread);
   void remove(SampledThread& thread, const std::string& name);
 
-  const CpuPlan plan_;
+  CpuPlan plan_;
   ThreadDirectory& directory_;
   Counters& counters_;
 

@@ -58,10 +58,7 @@ void on_fault(int signal, siginfo_t* info, void* context) {
     siglongjmp(*guard->landing, 1);
   }
 
-  if (!(signal == SIGSEGV ? segmentation_faults : bus_errors).pass_on(signal, info, context)) {
-    std::signal(signal, SIG_DFL);
-    raise(signal);
-  }
+  (signal == SIGSEGV ? segmentation_faults : bus_errors).pass_on(signal, info, context);
 }
 
 bool run_with_landing(Guard& guard, void (*body)(void*), void* argument) {
@@ -81,8 +78,8 @@ bool run_with_landing(Guard& guard, void (*body)(void*), void* argument) {
 void install_fault_guard() {
   static std::once_flag once;
   std::call_once(once, [] {
-    segmentation_faults.install(SIGSEGV, on_fault, true);
-    bus_errors.install(SIGBUS, on_fault, true);
+    segmentation_faults.install(SIGSEGV, on_fault);
+    bus_errors.install(SIGBUS, on_fault);
   });
 }
 

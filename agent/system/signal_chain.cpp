@@ -2,7 +2,7 @@
 
 namespace hotlens::agent {
 
-bool SignalChain::install(int signal, Handler handler, bool keeps_mask) {
+bool SignalChain::install(int signal, Handler handler, const sigset_t* mask) {
   struct sigaction action = {};
   if (sigaction(signal, nullptr, &action) != 0) {
     return false;
@@ -16,24 +16,24 @@ bool SignalChain::install(int signal, Handler handler, bool keeps_mask) {
   next_with_info_ = is_function && takes_info ? action.sa_sigaction : nullptr;
   next_plain_ = is_function && !takes_info ? action.sa_handler : nullptr;
 
-  if (!keeps_mask) {
+  if (mask != nullptr) {
     action = {};
+    action.sa_mask = *mask;
   }
   action.sa_sigaction = handler;
   action.sa_flags |= SA_SIGINFO | SA_RESTART;
   return sigaction(signal, &action, nullptr) == 0;
 }
 
-bool SignalChain::pass_on(int signal, siginfo_t* info, void* context) const {
+void SignalChain::pass_on(int signal, siginfo_t* info, void* context) const {
   if (const Handler next = next_with_info_) {
     next(signal, info, context);
-    return true;
+  } else if (const auto plain = next_plain_.load()) {
+    plain(signal);
+  } else if (signal == SIGSEGV || signal == SIGBUS || signal == SIGTRAP) {
+    std::signal(signal, SIG_DFL);
+    raise(signal);
   }
-  if (const auto next = next_plain_.load()) {
-    next(signal);
-    return true;
-  }
-  return false;
 }
 
 }  // namespace hotlens::agent

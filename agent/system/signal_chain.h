@@ -11,11 +11,11 @@ class SignalChain {
   using Handler = void (*)(int, siginfo_t*, void*);
 
   // Does nothing if the handler is in front already. It is never removed: a signal that is still on
-  // its way would end the process. With `keeps_mask`, it blocks what the one behind it asked for.
-  bool install(int signal, Handler handler, bool keeps_mask);
+  // its way would end the process. Without a mask, it blocks what the one behind it asked for.
+  bool install(int signal, Handler handler, const sigset_t* mask = nullptr);
 
-  // False if there is no handler behind this one.
-  bool pass_on(int signal, siginfo_t* info, void* context) const;
+  // If there is no handler behind this one, a fault or a trap ends the process as usual.
+  void pass_on(int signal, siginfo_t* info, void* context) const;
 
  private:
   std::atomic<Handler> next_with_info_ = nullptr;

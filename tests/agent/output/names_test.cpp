@@ -1,0 +1,45 @@
+#include <gtest/gtest.h>
+
+#include "agent/hotspot/stub_names.h"
+#include "agent/output/kernel_symbols.h"
+#include "agent/output/modified_utf8.h"
+#include "agent/system/handles.h"
+
+namespace hotlens::agent {
+namespace {
+
+TEST(ModifiedUtf8Test, JoinsSurrogatesAndRestoresNul) {
+  EXPECT_EQ(to_utf8("a\xed\xa0\xbd\xed\xb8\x80z"), "a\U0001F600z");
+  EXPECT_EQ(to_utf8("\xc0\x80"), std::string(1, '\0'));
+  EXPECT_EQ(to_utf8("\ud55c\u00e9"), "\ud55c\u00e9");
+}
+
+TEST(KernelSymbolsTest, NamesOnlyAddressesInCode) {
+  const std::string path = testing::TempDir() + "/kallsyms-" + std::to_string(getpid());
+  write_text_file(path,
+                  "ffffffffc0001000 t in_module\t[module]\n"
+                  "ffffffff81000000 T first\n"
+                  "ffffffff81000100 D data\n"
+                  "0000000000000000 T hidden\n");
+  const KernelSymbols symbols = KernelSymbols::read(path);
+  std::remove(path.c_str());
+
+  EXPECT_EQ(symbols.find(0xffffffff810000ff), "first");
+  EXPECT_EQ(symbols.find(0xffffffff81000100), "");
+  EXPECT_EQ(symbols.find(0xffffffffc0001010), "in_module");
+  EXPECT_EQ(symbols.find(0xffffffffd0000000), "");
+  EXPECT_EQ(symbols.find(0x10), "");
+}
+
+TEST(StubNamesTest, RefinesOnlyBlobsThatAreNeverFreed) {
+  StubNames names;
+  names.add("itable stub", {{0x110}, {0x120}});
+  names.add("vtable chunks", {{0x100}, {0x200}});
+
+  EXPECT_EQ(names.find("vtable chunks", {0x118}), "itable stub");
+  EXPECT_EQ(names.find("vtable chunks", {0x120}), "vtable chunks");
+  EXPECT_EQ(names.find("_new_instance_Java", {0x118}), "_new_instance_Java");
+}
+
+}  // namespace
+}  // namespace hotlens::agent

@@ -1,0 +1,130 @@
+"""Starting, stopping and ending, and the files that they leave."""
+
+import re
+import resource
+import signal
+import time
+
+import pytest
+from running_jvm import wait_for
+
+
+def samples_in(stacks, frame):
+    return sum(count for stack, count in stacks.items() if frame in stack)
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ("start,interval=soon", "bad option 'interval=soon'"),
+        ("start,event=cycels", "unknown event 'cycels'"),
+        ("start,file=missing/out.jfr", "cannot create missing/out.jfr: No such file"),
+        ("start,flamegraph", "hotlens export out.jfr --format html"),
+    ],
+)
+def test_a_bad_launch_stops_the_jvm_with_the_cause(work, options, message):
+    assert message in work.java(options, "-version", status=1).stderr
+
+
+def test_answers_an_attacher(work):
+    with work.start("Scenarios serve") as jvm:
+        assert re.fullmatch(r"\d+\.\d+\.\d+", jvm.command("version"))
+        assert jvm.command("status") == "not running"
+        assert "no recording" in jvm.command("stop", expect="error")
+        assert "unknown option" in jvm.command("start,nonsense", expect="error")
+
+        jvm.command("start,interval=1ms")
+        assert "already running" in jvm.command("start", expect="error")
+        wait_for(lambda: re.search(r"running .* cpu, \d{3,} samples", jvm.command("status")))
+
+        assert "add file=PATH" in jvm.command("stop", expect="error")
+        jvm.command("dump,file=early.jfr")
+        assert "cannot create" in jvm.command("stop,file=missing/out.jfr", expect="error")
+        jvm.command("stop,file=out.jfr")
+
+    early, late = (samples_in(work.stacks(f), "Scenarios.burn") for f in ("early.jfr", "out.jfr"))
+    assert 50 < early <= late
+    assert "attached = true" in work.printed("hotlens.Recording")
+    assert 'sampledThread = "busy \U0001f600"' in work.printed("jdk.ExecutionSample")
+
+
+def test_stops_at_the_timeout_and_can_start_again(work):
+    with work.start("Scenarios serve", "start,timeout=200ms,file=%p.jfr") as jvm:
+        wait_for(lambda: jvm.command("status") == "not running")
+        assert work.json("check", f"{jvm.process.pid}.jfr")["samples"] > 0
+        jvm.command("start,file=%p.jfr")
+
+
+def test_refuses_a_file_that_another_jvm_records_to(work):
+    with work.start("Scenarios crowd 0", "start,file=out.jfr"):
+        assert "put %p" in work.java("start,file=out.jfr", "-version", status=1).stderr
+
+
+def test_releases_everything_on_stop(work):
+    with work.start("-XX:+UseSerialGC -Xint Scenarios crowd 8") as jvm:
+
+        def cycle(times):
+            for _ in range(times):
+                jvm.command("start,event=cpu,wall=1ms,file=out.jfr")
+                jvm.command("stop")
+            time.sleep(0.1)
+            return jvm.count("fd"), jvm.count("task")
+
+        assert cycle(2) == cycle(100)
+
+
+def test_leaves_the_program_its_descriptors(work):
+    def limit():
+        resource.setrlimit(resource.RLIMIT_NOFILE, (256, 256))
+
+    with work.start("Scenarios crowd 500", "start,file=out.jfr", preexec_fn=limit) as jvm:
+        assert jvm.count("fd") < 100
+
+    if '"perf"' in work.printed("hotlens.Recording"):
+        assert work.counter("threads on timers") > 400
+
+
+@pytest.mark.parametrize("ending", ["exit", "halt"])
+def test_closes_the_chunk_however_the_program_exits(work, ending):
+    stacks = work.profile(f"Scenarios {ending}", status=7)
+    assert samples_in(stacks, "Scenarios.spin") > 450
+
+
+def test_a_killed_jvm_leaves_a_file_that_the_jdk_reads(work):
+    with work.start("Scenarios serve", "start,interval=1ms,file=out.jfr") as jvm:
+        wait_for(lambda: b"burn" in (work / "out.jfr").read_bytes())
+        time.sleep(0.2)
+        jvm.process.send_signal(signal.SIGKILL)
+        jvm.process.wait()
+
+    assert "Scenarios.burn(long, int)" in work.printed("jdk.ExecutionSample")
+
+
+def test_the_jdk_reads_a_recording_without_samples(work):
+    work.java("start,wall=1000s,file=out.jfr", "-version")
+    assert re.search(r"ExecutionSample +0 ", work.run("jfr", "summary", "out.jfr").stdout)
+    assert "wallInterval = 1000000000000" in work.printed("hotlens.Recording")
+
+
+def test_counts_add_up_over_many_chunks(work):
+    stacks = work.profile("Javac", "interval=1ms,memlimit=4m")
+    summary = work.run("jfr", "summary", "out.jfr").stdout
+
+    assert int(re.search(r"Chunks: (\d+)", summary)[1]) > 1
+    assert int(re.search(r"ExecutionSample +(\d+)", summary)[1]) == stacks.total()
+    assert work.counter("samples") == stacks.total()
+
+
+def test_counts_what_a_full_disk_loses_and_goes_on(work):
+    def limit_files(jvm, size):
+        resource.prlimit(jvm.process.pid, resource.RLIMIT_FSIZE, (size, resource.RLIM_INFINITY))
+
+    with work.start("Scenarios serve", "start,interval=1ms,file=out.jfr") as jvm:
+        limit_files(jvm, (work / "out.jfr").stat().st_size + 500)
+        time.sleep(0.2)
+        assert "File too large" in jvm.command("dump", expect="error")
+        limit_files(jvm, resource.RLIM_INFINITY)
+        time.sleep(0.2)
+
+    assert work.counter("lost: write failed") > 0
+    assert work.counter("samples") == work.stacks("out.jfr").total() > 0
