@@ -112,10 +112,19 @@ std::optional<FramePosition> CallerSearch::after_exit(Arrival arrival, const Loo
 bool CallerSearch::has_running_frame(const Machine& machine) const {
   const Word fp = fp_of(machine);
   const Word sp = sp_of(machine);
+  if (!fp || !sp || *fp < *sp + interpreter_slot::fixed_bytes) {
+    return false;
+  }
 
-  return fp && sp && *fp >= *sp + interpreter_slot::fixed_bytes &&
-         machine.read(*fp + interpreter_slot::sp_at_call) == uint64_t{0} &&
-         code_.contains(caller_of_interpreted(machine, *fp).pc);
+  // AArch64 points to a new frame before it has filled it, when its slots still hold old values.
+  const uint64_t sp_at_call = *fp + interpreter_slot::sp_at_call;
+  if (fp != registers_.get(host_roles.frame_pointer) && !machine.has_written(sp_at_call)) {
+    return false;
+  }
+
+  const FramePosition caller = caller_of_interpreted(machine, *fp);
+  return machine.read(sp_at_call) == uint64_t{0} && code_.contains(caller.pc) && caller.sp > *fp &&
+         stack_.read(caller.sp);
 }
 
 std::optional<CallerSearch::InInterpreter> CallerSearch::from_interpreter() const {

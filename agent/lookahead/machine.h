@@ -39,6 +39,8 @@ class Machine {
     return (known_stores_ >> index & 1) != 0 ? Word(stores_[index].value) : std::nullopt;
   }
 
+  bool has_written(uint64_t address) const { return find_store(address) != store_count_; }
+
   // The real stack is left alone. Memory elsewhere is of no interest.
   void write(Word address, Word value) {
     constexpr uint64_t largest_frame = 1 << 20;

@@ -44,7 +44,7 @@ inline void put_type(jfr::Encoder& out, JfrType type) {
   out.put_long(static_cast<uint64_t>(type));
 }
 
-// The JDK takes chunks whose metadata has the same id to share their constants.
+// The JDK does not read metadata again that has the id of the one before.
 void put_metadata_event(jfr::Encoder& out, uint64_t time_ns, uint64_t id);
 
 }  // namespace hotlens::agent

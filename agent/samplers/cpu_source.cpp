@@ -11,7 +11,8 @@
 namespace hotlens::agent {
 
 bool CpuSource::open_counter(const CpuPlan& plan, pid_t thread_id, uint64_t first_interval) {
-  counter_ = PerfCounter::open(plan.attribute, first_interval, thread_id, plan.uses_traps ? SIGTRAP : plan.signal);
+  counter_ = PerfCounter::open(plan.attribute, first_interval, thread_id,
+                               plan.uses_traps ? SIGTRAP : plan.signal);
   is_settled_ = first_interval == plan.interval;
   return counter_.has_value();
 }

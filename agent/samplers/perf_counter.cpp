@@ -38,7 +38,7 @@ std::optional<PerfCounter> PerfCounter::open(perf_event_attr attribute, uint64_t
 
   // The event is never re-armed: it goes on, and signals every overflow.
   if (!counter.descriptor_ ||
- (signal != SIGTRAP && !direct_signal(counter.descriptor_.number(), thread_id, signal))) {
+      (signal != SIGTRAP && !direct_signal(counter.descriptor_.number(), thread_id, signal))) {
     return std::nullopt;
   }
 

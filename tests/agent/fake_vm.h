@@ -120,8 +120,9 @@ class Vm {
   // The frames are leaf first, without the mark of an incomplete walk.
   StackEnd walk(const Registers& registers, std::vector<EntryId>& frames) {
     Memory& the = memory();
-    const VmThread thread = {address_of(the.thread),
-                             {{address_of(the.stack) + 128}, {address_of(the.stack) + sizeof the.stack}}};
+    const VmThread thread = {
+        address_of(the.thread),
+        {{address_of(the.stack) + 128}, {address_of(the.stack) + sizeof the.stack}}};
 
     Trace trace(storage_.current(), *workspace_.as<Workspace>(), 64);
     StackEnd end = StackEnd::memory_fault;
@@ -208,14 +209,11 @@ class Vm {
 
   void describe_methods() {
     const Fact self(offsetof(Method, self));
-    layout_.method = {Fact(offsetof(Method, access_flags)),
-                      self,
-                      Fact(offsetof(Method, bytecodes)),
-                      Fact(offsetof(Method, bytecode_size)),
-                      Fact(offsetof(Method, flags)),
-                      self,
-                      Fact(offsetof(Method, name_index)),
-                      Fact(offsetof(Method, signature_index))};
+    layout_.method = {
+        Fact(offsetof(Method, access_flags)), self,
+        Fact(offsetof(Method, bytecodes)),    Fact(offsetof(Method, bytecode_size)),
+        Fact(offsetof(Method, flags)),        self,
+        Fact(offsetof(Method, name_index)),   Fact(offsetof(Method, signature_index))};
     layout_.pool = {Fact(offsetof(Method, pool_entries)),
                     Fact(offsetof(Method, pool_size)),
                     self,

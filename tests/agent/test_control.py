@@ -110,7 +110,7 @@ def test_counts_add_up_over_many_chunks(work):
     stacks = work.profile("Javac", "interval=1ms,memlimit=4m")
     summary = work.run("jfr", "summary", "out.jfr").stdout
 
-    assert int(re.search(r"Chunks: (\d+)", summary)[1]) > 1
+    assert int(re.search(r"Chunks: (\d+)", summary)[1]) > 2
     assert int(re.search(r"ExecutionSample +(\d+)", summary)[1]) == stacks.total()
     assert work.counter("samples") == stacks.total()
 

@@ -68,7 +68,7 @@ def test_names_libraries_that_come_and_go(jni_work):
 
 
 def test_every_call_in_javac_is_one_that_the_bytecode_makes(work):
-    work.profile("Javac", "interval=500us")
+    work.profile("Javac", "interval=500us,memlimit=8m")
     class_path = f"{work.classes}:{work.jdk}/lib/tools.jar"
     checked, wrong = check_calls(work / "out.jfr", work.jdk, class_path)
 

@@ -46,8 +46,8 @@ State run_x86(std::string_view code, const std::vector<uint64_t>& words, uint64_
 }
 
 State run_arm(const std::vector<uint32_t>& code, const std::vector<uint64_t>& words) {
-  return run(Architecture::aarch64, {reinterpret_cast<const uint8_t*>(code.data()), 4 * code.size()},
-             words, callers_fp);
+  return run(Architecture::aarch64,
+             {reinterpret_cast<const uint8_t*>(code.data()), 4 * code.size()}, words, callers_fp);
 }
 
 State returned_with(uint64_t sp) {
@@ -68,7 +68,8 @@ TEST(LookaheadTest, FindsTheFramePointerThatAnEpilogueIsAboutToRestore) {
 
 TEST(LookaheadTest, LeavesALoopThatIsTestedAtItsTop) {
   // top: je out; nop; jmp top; out: ret
-  EXPECT_EQ(run_x86("\x74\x03\x90\xeb\xfb\xc3"sv, {return_address}), returned_with(stack_start + 8));
+  EXPECT_EQ(run_x86("\x74\x03\x90\xeb\xfb\xc3"sv, {return_address}),
+            returned_with(stack_start + 8));
 }
 
 TEST(LookaheadTest, TurnsBackAtADeadEnd) {
@@ -108,7 +109,8 @@ TEST(LookaheadTest, StepsOverAarch64VectorsAndTraps) {
       0x910043ff,  // add sp, sp, #16
       0xd65f03c0,  // ret
   };
-  EXPECT_EQ(run_arm(code, {1, 2, 3, 4, callers_fp, return_address}), returned_with(stack_start + 48));
+  EXPECT_EQ(run_arm(code, {1, 2, 3, 4, callers_fp, return_address}),
+            returned_with(stack_start + 48));
 }
 
 }  // namespace

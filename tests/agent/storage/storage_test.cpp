@@ -90,7 +90,8 @@ TEST(StorageTest, SwapsWithoutLosingOrCorruptingASample) {
   storage.swap(drain);
 
   EXPECT_GT(read, 0);
-  EXPECT_EQ(read + storage.counters().take(Counter::storage_full), thread_count * samples_per_thread);
+  EXPECT_EQ(read + storage.counters().take(Counter::storage_full),
+            thread_count * samples_per_thread);
 }
 
 TEST(StorageTest, AsksForASwapLongBeforeItCountsAnOverflow) {
