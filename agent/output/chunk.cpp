@@ -24,7 +24,7 @@ void Chunk::put_header(jfr::Encoder& out, uint64_t size, uint64_t time_ns) const
   out.put_big_endian(jfr::flag_compressed_integers);
 }
 
-Failure Chunk::append(const jfr::Encoder& events, ConstantPools* pools) {
+Failure Chunk::append(const jfr::Encoder& events, ConstantPools& pools) {
   const uint64_t time_ns = now_ns();
   const uint64_t size_before = file_.size() - offset_;
 
@@ -49,12 +49,7 @@ Failure Chunk::append(const jfr::Encoder& events, ConstantPools* pools) {
   checkpoint_.put_long(0);  // Duration.
   checkpoint_.put_long(last_checkpoint_ != 0 ? last_checkpoint_ - position : 0);
   checkpoint_.put_byte(1);  // It ends a flush.
-
-  if (pools != nullptr) {
-    pools->take_pending(checkpoint_);
-  } else {
-    checkpoint_.put_long(0);
-  }
+  pools.take_pending(checkpoint_);
   block_.put_event(checkpoint_);
 
   if (Failure failure = file_.append(block_.bytes())) {

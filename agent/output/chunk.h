@@ -11,8 +11,8 @@ class Chunk {
   // Nothing is written before the first append.
   Chunk(RecordingFile& file, uint64_t start_ns);
 
-  // Writes the events and a checkpoint with the new constants, if any, and then the header.
-  Failure append(const jfr::Encoder& events, ConstantPools* pools);
+  // Writes the events and a checkpoint with the new constants, and then the header.
+  Failure append(const jfr::Encoder& events, ConstantPools& pools);
 
  private:
   void put_header(jfr::Encoder& out, uint64_t size, uint64_t time_ns) const;

@@ -29,7 +29,7 @@ class EventBatch {
   void add_sample(const Sample& sample, const StackFlaws& flaws);
 
   uint64_t sample_count() const { return samples_; }
-  const jfr::Encoder& events() const { return events_; }
+  size_t size() const { return events_.size(); }
 
   // Adds these counters, and those that follow from the samples. Call it once.
   const jfr::Encoder& finish(CounterValues counters, uint64_t time_ns);

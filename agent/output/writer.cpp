@@ -26,8 +26,7 @@ void Writer::write_batch(EventBatch& batch) {
   }
 
   if (!open_->failure) {
-    open_->failure =
-        open_->chunk.append(batch.finish(unwritten_counters_, now_ns()), &open_->pools);
+    open_->failure = open_->chunk.append(batch.finish(unwritten_counters_, now_ns()), open_->pools);
   }
 
   if (open_->failure) {
@@ -39,20 +38,12 @@ void Writer::write_batch(EventBatch& batch) {
   batch = {};
 }
 
-// The JDK's reader keeps the meaning that a key had in the chunk before, whoever wrote that. So a
-// chunk without constants comes first.
-void Writer::open_chunk(Generation& generation, EventBatch& batch) {
-  batch.add_recording(info_, chunk_start_ns_);
-  const Failure failure = Chunk(file_, chunk_start_ns_).append(batch.events(), nullptr);
-
-  open_ = std::make_unique<OpenChunk>(
-      OpenChunk{{file_, chunk_start_ns_}, {generation.entries, names_, threads_}, failure});
-}
-
 Failure Writer::drain(Generation& generation) {
   EventBatch batch;
   if (!open_) {
-    open_chunk(generation, batch);
+    open_ = std::make_unique<OpenChunk>(
+        OpenChunk{{file_, chunk_start_ns_}, {generation.entries, names_, threads_}});
+    batch.add_recording(info_, chunk_start_ns_);
   }
 
   ConstantPools& pools = open_->pools;
@@ -67,7 +58,7 @@ Failure Writer::drain(Generation& generation) {
 
     pools.use_thread(sample->thread);
     batch.add_sample(*sample, pools.use_stack(sample->stack));
-    if (batch.events().size() + pools.pending_bytes() > batch_bytes) {
+    if (batch.size() + pools.pending_bytes() > batch_bytes) {
       write_batch(batch);
     }
   }

@@ -28,7 +28,6 @@ class Writer {
     Failure failure;  // Its constants may be missing, so nothing more can go into it.
   };
 
-  void open_chunk(Generation& generation, EventBatch& batch);
   Failure drain(Generation& generation);
   void write_batch(EventBatch& batch);
 

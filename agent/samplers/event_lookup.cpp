@@ -17,7 +17,7 @@ std::optional<perf_event_attr> find_generic(const std::string& name) {
     // A cache event has its operation in the second byte and its result in the third.
     for (const uint64_t high : {0x0, 0x100, 0x200, 0x10000, 0x10100, 0x10200}) {
       for (uint64_t low = 0; low < 16; ++low) {
-        if (perf::event_name(attribute_of(type, high | low)) == name) {
+        if (perf::event_name(attribute_of(type, high | low)) == perf::without_alias(name)) {
           return attribute_of(type, high | low);
         }
       }
