@@ -60,14 +60,14 @@ def test_each_chunk_has_its_own_clock(work):
 def test_a_large_chunk_is_the_same_with_any_number_of_workers(work):
     chunk = Chunk()
     parts = []
-    for index in range(40_000):
+    for index in range(70_000):
         chunk.sample([f"A.m{index % 200}", f"B.m{index // 200}"])
         parts.append(chunk.body)
         chunk.body = b""
     chunk.body = b"".join(parts)
     write(work, chunk)
 
-    expected = {f"A.m{a};B.m{b}": 1 for a in range(200) for b in range(200)}
+    expected = {f"A.m{a};B.m{b}": 1 for a in range(200) for b in range(350)}
     assert folded(work, "--jobs", 1) == folded(work, "--jobs", 4) == expected
 
 

@@ -57,6 +57,10 @@ void Chunk::index_checkpoint(Cursor cursor) {
     }
 
     Pool& pool = pools_[type];
+    if (pool.empty()) {
+      pool.reserve(count);
+    }
+
     for (uint64_t index = 0; index < count; ++index) {
       const uint64_t key = cursor.read_integer();
       pool[key] = cursor.position();

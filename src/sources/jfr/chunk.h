@@ -1,6 +1,7 @@
 // One chunk, opened: its types, its events, and its constants by key.
 #pragma once
 
+#include <algorithm>
 #include <optional>
 
 #include "core/jfr/wire_format.h"
@@ -32,6 +33,14 @@ class Chunk {
   }
 
   Cursor cursor_at(uint64_t position) const { return Cursor(place_.bytes, position); }
+
+  // GCC drops calls to a function that does nothing but this, unless they are inlined first.
+  [[gnu::always_inline]] void prefetch(uint64_t position) const {
+#pragma GCC unroll 6
+    for (uint64_t line = 0; line < 6; ++line) {
+      __builtin_prefetch(&place_.bytes[std::min(position + 64 * line, place_.bytes.size() - 1)]);
+    }
+  }
 
   // Where the constants of one type start, by key.
   using Pool = HashMap<uint64_t, uint64_t>;

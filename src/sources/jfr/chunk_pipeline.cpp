@@ -7,7 +7,7 @@ namespace hotlens::jfr {
 namespace {
 
 // Each batch decodes its methods again, which pays only for a good number of stacks.
-constexpr size_t stacks_per_batch = 32 << 10;
+constexpr size_t stacks_per_batch = 64 << 10;
 
 // Tasks whose results are taken in order. Few run ahead, which bounds the memory.
 template <typename Result>
@@ -87,7 +87,7 @@ std::vector<StackId> merge_stacks(const OpenChunk& open, WorkerPool& pool, Stack
     merger.add(batch, ids);
 
     for (const StackBatch::Stack& stack : batch.stacks) {
-      ids[index] = open.chunk.is_cut() && stack.has_missing_parts ? cut_off : ids[index];
+      ids[index] = stack.is_cut_off ? cut_off : ids[index];
       ++index;
     }
   };

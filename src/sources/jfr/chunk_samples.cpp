@@ -79,6 +79,7 @@ class SampleReader {
   }
 
   ChunkSamples run() {
+    stacks_.reserve(stack_pool_.size());
     chunk_.for_each_event([this](uint64_t type_id, Cursor& cursor) {
       if (auto found = decoders_.find(type_id); found != decoders_.end()) {
         found.value().record.read(cursor);

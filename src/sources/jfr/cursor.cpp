@@ -50,26 +50,34 @@ void Cursor::overrun() {
   throw Damage("a value runs past the end of its event");
 }
 
-// Stacks are most of a chunk, and must be skipped to find where each starts. So this counts the
-// bytes that end an integer, eight at a time.
+// Stacks are most of a chunk, and must be skipped to find where each starts.
 void Cursor::skip_integers(uint64_t count) {
-  constexpr uint64_t high_bits = 0x8080808080808080;
-  constexpr uint64_t low_bits = high_bits >> 7;
-
-  while (count >= 8 && remaining() >= 8) {
-    const uint64_t ends = ~load<uint64_t>(next_) & high_bits;
-    if (ends == 0) {
-      take(9);
-      --count;
-    } else {
-      next_ += 8 - std::countl_zero(ends) / 8;
-      count -= ((ends >> 7) * low_bits) >> 56;
-    }
-  }
-
   for (; count > 0; --count) {
+    count -= skip_short_integers(count - 1);
     read_integer();
   }
+}
+
+// Counts the bytes that end an integer, eight at a time. That fails for an integer of nine bytes,
+// whose last may have its high bit set, so it stops before one.
+uint64_t Cursor::skip_short_integers(uint64_t most) {
+  constexpr uint64_t low_bits = high_bits >> 7;
+  const uint8_t* word = next_;
+  unsigned unfinished = 0;  // Bytes at the end of the word before.
+  uint64_t skipped = 0;
+
+  for (; most - skipped >= 8 && end_ - word >= 8; word += 8) {
+    const uint64_t ends = ~load<uint64_t>(word) & high_bits;
+    if (unfinished + std::countr_zero(ends) / 8 >= 8) {
+      break;
+    }
+
+    unfinished = std::countl_zero(ends) / 8;
+    skipped += ((ends >> 7) * low_bits) >> 56;
+  }
+
+  next_ = word - unfinished;
+  return skipped;
 }
 
 StringValue Cursor::read_string() {

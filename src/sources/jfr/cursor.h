@@ -76,10 +76,30 @@ class Cursor {
 
   void skip_integers(uint64_t count);
 
+  // The bytes of the next few integers, undecoded and in one word. Empty if they do not fit.
+  struct Packed {
+    uint64_t bytes;
+    unsigned size;
+  };
+  std::optional<Packed> peek_integers(unsigned count) const {
+    const uint64_t word = remaining() >= sizeof word ? load<uint64_t>(next_) : high_bits;
+    uint64_t ends = ~word & high_bits;
+    for (; count > 1; --count) {
+      ends &= ends - 1;
+    }
+
+    const unsigned size = std::countr_zero(ends) / 8 + 1;
+    return ends != 0 ? std::optional(Packed{word & (ends ^ (ends - 1)), size}) : std::nullopt;
+  }
+
   StringValue read_string();
   void skip_string();
 
  private:
+  // Clear in the last byte of an integer.
+  static constexpr uint64_t high_bits = 0x8080808080808080;
+
+  uint64_t skip_short_integers(uint64_t most);
   [[noreturn]] static void overrun();
 
   const uint8_t* start_;

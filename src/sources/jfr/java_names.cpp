@@ -1,7 +1,5 @@
 #include "sources/jfr/java_names.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "support/file.h"
@@ -60,8 +58,8 @@ bool is_in(const RecordedFunction& function, std::initializer_list<std::string_v
 
 RecordedFunction describe_java_method(std::string_view class_name, std::string_view method_name,
                                       std::string_view descriptor) {
-  std::string name = fmt::format("{}.{}", with_dots(class_name), method_name);
-  std::string full_name = fmt::format("{}({})", name, list_parameters(descriptor));
+  std::string name = with_dots(class_name).append(".").append(method_name);
+  std::string full_name = name + '(' + list_parameters(descriptor) + ')';
   return {std::move(name), std::move(full_name), std::string(outermost_class(class_name))};
 }
 

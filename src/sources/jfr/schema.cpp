@@ -204,10 +204,9 @@ void skip_value(Cursor& cursor, const Type& type, unsigned depth) {
   }
 }
 
-void Record::read_mixed(Cursor& cursor) {
-  Slot slot = 0;
-  for (const Field& field : type_->fields) {
-    values_[++slot] = read_field(cursor, field);
+void Record::read_fields(Cursor& cursor, size_t count) {
+  for (size_t index = 0; index < count; ++index) {
+    values_[index + 1] = read_field(cursor, type_->fields[index]);
   }
 }
 

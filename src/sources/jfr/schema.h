@@ -67,13 +67,16 @@ class Record {
 
   void read(Cursor& cursor) {
     if (!type_->has_only_integers) {
-      read_mixed(cursor);
+      read_fields(cursor, type_->fields.size());
       return;
     }
     for (size_t slot = 1; slot < values_.size(); ++slot) {
       values_[slot] = cursor.read_integer();
     }
   }
+
+  // Leaves the cursor at the last field, for a caller that decodes that itself.
+  void read_all_but_last(Cursor& cursor) { read_fields(cursor, type_->fields.size() - 1); }
 
   uint64_t operator[](Slot slot) const { return values_[slot]; }
   uint64_t get(std::string_view field_name) const { return values_[type_->slot(field_name)]; }
@@ -82,7 +85,7 @@ class Record {
   double number(Slot slot) const;
 
  private:
-  void read_mixed(Cursor& cursor);
+  void read_fields(Cursor& cursor, size_t count);
 
   const Type* type_;
   std::vector<uint64_t> values_;

@@ -17,12 +17,25 @@ struct FrameKey {
 
 // What the loop over all frames needs to know of one.
 struct KnownFrame {
-  uint32_t index = 0;
   PrefixTree::Node own_chain = 0;
-  bool is_java = false;
-  bool is_inlined = false;
-  bool is_missing = false;
+  uint32_t index : 29 = 0;
+  bool is_java : 1 = false;
+  bool is_inlined : 1 = false;
+  bool is_missing : 1 = false;
 };
+
+struct RecentFrame {
+  uint64_t bytes = 0;
+  KnownFrame frame;
+};
+
+struct RecentChain {
+  uint64_t key = 0;
+  PrefixTree::Node chain = 0;
+};
+
+// Small enough to stay in the CPU's cache, unlike the tables behind them.
+constexpr size_t cache_size = 8192;
 
 Tier tier_of(std::string_view frame_type) {
   if (frame_type == "Interpreted") {
@@ -65,9 +78,7 @@ class StackReader {
     StackBatch::Stack stack = {.end = StackEnd::stack_not_captured};
 
     if (position != 0) {
-      Cursor cursor = chunk_.cursor_at(position);
-      stack_.read(cursor);
-      read_frames(chunk_.cursor_at(stack_[frames_slot_]));
+      read_stack(chunk_.cursor_at(position));
     }
     if (!frames_.empty()) {
       stack.end = take_end();
@@ -77,8 +88,9 @@ class StackReader {
     }
 
     stack.size = add_chains();
-    stack.has_missing_parts =
-        position == 0 || std::ranges::any_of(frames_, &KnownFrame::is_missing);
+    const auto is_missing = [](KnownFrame frame) { return frame.is_missing; };
+    stack.is_cut_off =
+        chunk_.is_cut() && (position == 0 || std::ranges::any_of(frames_, is_missing));
     batch_.stacks.push_back(stack);
   }
 
@@ -92,21 +104,51 @@ class StackReader {
     Slot type;
   };
 
-  void read_frames(Cursor cursor) {
+  void read_stack(Cursor cursor) {
     if (!layout_) {
       const Type& type = frame_type_of(stack_.type());
       layout_ = {Record(type), type.slot("method"), type.slot("lineNumber"), type.slot("type")};
     }
 
-    Record& frame = layout_->record;
-    for (uint64_t left = cursor.read_count(); left > 0; --left) {
-      frame.read(cursor);
-      const FrameKey key = {frame[layout_->method], static_cast<uint32_t>(frame[layout_->line]),
-                            static_cast<uint32_t>(frame[layout_->type])};
-
-      const auto found = known_frames_.find(key);
-      frames_.push_back(found != known_frames_.end() ? found->second : add_frame(key, frame));
+    if (frames_slot_ == stack_.type().fields.size()) {
+      stack_.read_all_but_last(cursor);
+    } else {
+      stack_.read(cursor);
+      cursor = chunk_.cursor_at(stack_[frames_slot_]);
     }
+
+    frames_.resize(cursor.read_count());
+    for (KnownFrame& frame : frames_) {
+      frame = read_frame(cursor);
+    }
+  }
+
+  // Most frames fit a word and have been seen before, so they are looked up without decoding.
+  KnownFrame read_frame(Cursor& cursor) {
+    const Type& type = layout_->record.type();
+    const auto packed =
+        type.has_only_integers ? cursor.peek_integers(type.fields.size()) : std::nullopt;
+    if (!packed || packed->bytes == 0) {
+      return decode_frame(cursor);
+    }
+
+    RecentFrame& recent = recent_frames_[mix_bits(packed->bytes) % cache_size];
+    if (recent.bytes == packed->bytes) {
+      cursor.take(packed->size);
+    } else {
+      recent = {packed->bytes, decode_frame(cursor)};
+    }
+    return recent.frame;
+  }
+
+  [[gnu::noinline]] KnownFrame decode_frame(Cursor& cursor) {
+    Record& frame = layout_->record;
+    frame.read(cursor);
+    const FrameKey key = {frame[layout_->method], static_cast<uint32_t>(frame[layout_->line]),
+                          static_cast<uint32_t>(frame[layout_->type])};
+
+    const auto found = known_frames_.find(key);
+    return found != known_frames_.end() ? found->second : add_frame(key, frame);
   }
 
   KnownFrame add_frame(const FrameKey& key, const Record& frame) {
@@ -127,7 +169,7 @@ class StackReader {
 
     const uint32_t frame_index = batch_.frames.size();
     batch_.frames.push_back({index->second, line, tier});
-    return known_frames_[key] = {frame_index, batch_.chains.child(0, frame_index), is_java,
+    return known_frames_[key] = {batch_.chains.child(0, frame_index), frame_index, is_java,
                                  tier == Tier::inlined, method.is_missing};
   }
 
@@ -153,10 +195,21 @@ class StackReader {
     constexpr size_t deepest_entry = 4;
     const auto outermost = std::span(frames_).last(std::min(frames_.size(), deepest_entry));
 
-    return std::any_of(frames_.rbegin(), frames_.rend(), std::mem_fn(&KnownFrame::is_java)) ||
+    return std::any_of(frames_.rbegin(), frames_.rend(),
+                       [](KnownFrame frame) { return frame.is_java; }) ||
            std::ranges::any_of(outermost, [this](const KnownFrame& frame) {
              return starts_threads(method_of(frame));
            });
+  }
+
+  PrefixTree::Node inline_into(PrefixTree::Node chain, uint32_t frame) {
+    const uint64_t key = pair_key(chain, frame);
+    RecentChain& recent = recent_chains_[mix_bits(key) % cache_size];
+
+    if (recent.key != key) {
+      recent = {key, batch_.chains.child(chain, frame)};
+    }
+    return recent.chain;
   }
 
   // Returns their number.
@@ -167,7 +220,7 @@ class StackReader {
 
     for (auto frame = frames_.rbegin(); frame != frames_.rend(); ++frame) {
       if (frame->is_inlined && is_in_java) {
-        chains.back() = batch_.chains.child(chains.back(), frame->index);
+        chains.back() = inline_into(chains.back(), frame->index);
       } else {
         chains.push_back(frame->own_chain);
       }
@@ -185,6 +238,8 @@ class StackReader {
   Slot frames_slot_;
   std::optional<FrameLayout> layout_;  // A chunk without stacks need not declare them.
 
+  std::vector<RecentFrame> recent_frames_{cache_size};
+  std::vector<RecentChain> recent_chains_{cache_size};
   HashMap<FrameKey, KnownFrame> known_frames_;
   HashMap<uint64_t, uint32_t> method_indices_;
   HashMap<uint32_t, std::string> frame_types_;
@@ -199,8 +254,11 @@ class StackReader {
 StackBatch read_stacks(const Chunk& chunk, JvmRecorder producer,
                        std::span<const uint64_t> positions) {
   StackReader reader(chunk, producer);
-  for (const uint64_t position : positions) {
-    reader.add_stack(position);
+
+  // Samples use the stacks in no order, and each would start with a miss of the CPU's cache.
+  for (size_t index = 0; index < positions.size(); ++index) {
+    chunk.prefetch(positions[std::min(index + 2, positions.size() - 1)]);
+    reader.add_stack(positions[index]);
   }
   return reader.take();
 }

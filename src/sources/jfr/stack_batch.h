@@ -12,7 +12,7 @@ struct StackBatch {
   struct Stack {
     StackEnd end = StackEnd::complete;
     uint32_t size = 0;
-    bool has_missing_parts = false;  // The chunk lacks the stack, or one of its methods.
+    bool is_cut_off = false;  // It, or one of its methods, was in the lost end of the chunk.
   };
 
   std::vector<Method> methods;

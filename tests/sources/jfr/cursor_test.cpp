@@ -53,6 +53,14 @@ TEST(JfrCursor, SkippingEndsWhereReadingDoes) {
   }));
 }
 
+TEST(JfrCursor, PeeksAtTheBytesOfIntegersThatFitAWord) {
+  const Cursor cursor(as_bytes("\x81\x02\x03\x84\x85\x06\x87\x88\x09"));
+
+  EXPECT_EQ(cursor.peek_integers(2).value_or(Cursor::Packed()).bytes, 0x030281U);
+  EXPECT_EQ(cursor.peek_integers(3).value_or(Cursor::Packed()).size, 6U);
+  EXPECT_FALSE(cursor.peek_integers(4));
+}
+
 TEST(JfrCursor, JoinsTheSurrogatesOfJavasUtf8) {
   Encoder encoder;
   encoder.put_string("a\xED\xA0\xB5\xED\xB0\x80z\xED\x95\x9C");
