@@ -1,6 +1,7 @@
 #include "agent/native/module.h"
 
 #include <sys/auxv.h>
+#include <sys/stat.h>
 
 #include <algorithm>
 #include <climits>
@@ -100,11 +101,15 @@ std::unique_ptr<Module> Module::open(const dl_phdr_info& loaded, uint32_t index)
   if (image.empty()) {
     const std::string name = *loaded.dlpi_name != '\0' ? loaded.dlpi_name : "/proc/self/exe";
     module->path_ = real_path(name);
-    module->image_ = Mapping::of_file(Descriptor::open_to_read(name));
+    const Descriptor file = Descriptor::open_to_read(name);
+    module->image_ = Mapping::of_file(file);
     module->is_image_of_file_ = is_file_of(loaded, module->image_.bytes());
 
+    struct stat status = {};
     if (!module->is_image_of_file_) {
       module->image_ = copy_from_memory(loaded);
+    } else if (fstat(file.number(), &status) == 0) {
+      module->inode_ = status.st_ino;
     }
     image = module->image_.bytes();
   }

@@ -25,6 +25,7 @@ class Module {
 
   uint32_t index() const { return index_; }
   const std::string& path() const { return path_; }
+  uint64_t inode() const { return inode_; }  // Zero if the file is gone.
   const ElfView& file() const { return file_; }
   const FrameTable& frames() const { return frames_; }
 
@@ -46,6 +47,7 @@ class Module {
   uint32_t index_ = 0;
   std::string loader_name_;
   std::string path_;
+  uint64_t inode_ = 0;
   Mapping image_;
   bool is_image_of_file_ = false;
   ElfView file_;

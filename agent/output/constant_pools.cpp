@@ -82,6 +82,7 @@ uint64_t ConstantPools::use_module(const Module& module) {
     jfr::Encoder& out = modules_.add(key);
     out.put_string(module.path());
     out.put_string(module.file().build_id().hex());
+    out.put_long(module.inode());
   }
   return key;
 }

@@ -70,7 +70,7 @@ std::vector<Type> types() {
       {code, "hotlens.types.Code", value,
        {{"kind", string}, {"module", module, in_pool}, {"address", long_integer},
         {"returnAddress", boolean}}},
-      {module, "hotlens.types.Module", value, {{"path", string}, {"buildId", string}}},
+      {module, "hotlens.types.Module", value, {{"path", string}, {"buildId", string}, {"inode", long_integer}}},
 
       {label, "jdk.jfr.Label", annotation, {{"value", string}}},
       {content_type, "jdk.jfr.ContentType", annotation},

@@ -52,6 +52,24 @@ def test_native_frames_get_lines_from_their_binaries(work, busy):
     assert any(row["name"].startswith("Busy.java:") for row in rows)
 
 
+def test_a_library_without_a_build_id_is_used_until_it_is_replaced(work, busy):
+    (work / "slow.c").write_text("""
+        static inline __attribute__((always_inline)) void inner(void) {
+          for (volatile long i = 0; i < 300000000; i++) {}
+        }
+        int Agent_OnLoad(void) { return 0; }
+        static void* outer(void* unused) { for (;;) inner(); }
+        #include <pthread.h>
+        __attribute__((constructor)) void start(void) { pthread_t t; pthread_create(&t, 0, outer, 0); }
+        """)
+    work.shell("gcc -O2 -g -shared -fPIC -Wl,--build-id=none slow.c -o libslow.so")
+    work.hotlens("record", "--", *busy("spin", 0.3, options=[f"-agentpath:{work / 'libslow.so'}"]))
+    assert {"outer", "inner"} <= work.stacks().frames()
+
+    work.shell("cp libslow.so new && mv new libslow.so")
+    assert {"outer", "inner"} & work.stacks().frames() == {"outer"}
+
+
 def test_child_jvms_are_appended_and_the_jdk_reads_the_file(work, busy):
     work.hotlens("record", "-o", "a.jfr", "--", *busy("child", "spin", 0.4))
 
