@@ -32,6 +32,12 @@ find_program(HOTLENS_PYTHON python3 HINTS /usr/bin REQUIRED)
 
 # Each file in commands/ runs the real program, on recordings that it makes itself.
 file(GLOB command_tests CONFIGURE_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/commands/test_*.py)
+
+# A JVM loads a sanitized agent only with the sanitizer's runtime preloaded.
+if(HOTLENS_SANITIZE)
+  list(FILTER command_tests EXCLUDE REGEX "/test_jvm_[a-z]+.py$")
+endif()
+
 foreach(file IN LISTS command_tests)
   get_filename_component(name ${file} NAME_WE)
   string(REPLACE "test_" "commands/" name ${name})
