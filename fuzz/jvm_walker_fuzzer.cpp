@@ -33,7 +33,7 @@ void damage(FuzzedDataProvider& input, fake::Memory& the) {
 
   auto* const words = reinterpret_cast<uint64_t*>(&the);
   while (input.remaining_bytes() != 0) {
-    const size_t index = input.ConsumeIntegralInRange<size_t>(0, sizeof the / 8 - 1);
+    const auto index = input.ConsumeIntegralInRange<size_t>(0, sizeof the / 8 - 1);
     uint64_t& word = input.ConsumeBool() ? words[index] : the.stack[index % std::size(the.stack)];
     word = take_word(input, the);
   }

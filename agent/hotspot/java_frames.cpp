@@ -84,10 +84,10 @@ Intrinsic JavaFrames::intrinsic_of(const Nmethod& nmethod) const {
 
 std::optional<CompiledSite> JavaFrames::find_site(CodeAddress address, const Trace& trace) {
   const uint64_t pc = address.address.value;
-  const uint64_t stamp = uint64_t{trace.generation()} << 8 | static_cast<uint8_t>(address.role);
+  const bool is_return = address.role == AddressRole::return_address;
 
   // The code cache reuses addresses, but never a compile id.
-  if (const auto cached = sites_.find(pc, stamp)) {
+  if (const auto cached = is_return ? sites_.find(pc, trace.generation()) : std::nullopt) {
     const Nmethod nmethod(layout_, cached->nmethod);
     if (nmethod.blob().is_allocated() && nmethod.compile_id() == cached->compile_id) {
       return cached;
@@ -105,15 +105,18 @@ std::optional<CompiledSite> JavaFrames::find_site(CodeAddress address, const Tra
     return std::nullopt;
   }
 
-  const CompiledSite site = {
-      .nmethod = blob->address(),
-      .compile_id = nmethod.compile_id(),
-      .frame_bytes = static_cast<uint32_t>(blob->frame_bytes()),
-      .frame = *frame,
-      .follows_call = address.role == AddressRole::return_address && nmethod.has_call_before(pc),
-      .is_deopt_handler = nmethod.is_deopt_handler(pc),
-      .intrinsic = intrinsic_of(nmethod)};
-  sites_.store(pc, stamp, site);
+  const CompiledSite site = {.nmethod = blob->address(),
+                             .compile_id = nmethod.compile_id(),
+                             .frame_bytes = static_cast<uint32_t>(blob->frame_bytes()),
+                             .frame = *frame,
+                             .follows_call = is_return && nmethod.has_call_before(pc),
+                             .is_deopt_handler = nmethod.is_deopt_handler(pc),
+                             .intrinsic = intrinsic_of(nmethod)};
+
+  // Sampled instructions seldom repeat, and would push the return addresses out.
+  if (is_return) {
+    sites_.store(pc, trace.generation(), site);
+  }
   return site;
 }
 

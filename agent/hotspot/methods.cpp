@@ -89,8 +89,12 @@ std::optional<KnownMethod> Methods::find(uint64_t method, const Trace& trace) {
                           layout_.objects.safepoint_count.read<uint32_t>();
   const uint64_t stamp = uint64_t{trace.generation()} << 32 | pauses;
 
-  auto known = cache_.find(method, stamp);
-  if (!known && (known = copy(method, trace))) {
+  if (const auto cached = cache_.find(method, stamp)) {
+    return cached;
+  }
+
+  const auto known = copy(method, trace);
+  if (known) {
     cache_.store(method, stamp, *known);
   }
   return known;

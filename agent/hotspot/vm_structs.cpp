@@ -110,7 +110,6 @@ void VmStructs::add_from_symbols(const Module& jvm, std::span<const std::string_
       add(std::string(found->second), static_cast<int64_t>(jvm.load_bias() + symbol.value));
     }
   }
-  jvm.release_pages();
 }
 
 std::optional<int64_t> VmStructs::find(std::string_view name) const {

@@ -59,8 +59,10 @@ class NativeWalker::Code {
 };
 
 std::optional<NativeWalker::Site> NativeWalker::find_site(CodeAddress address, const Trace& trace) {
-  const uint64_t stamp = uint64_t{trace.generation()} << 8 | static_cast<uint8_t>(address.role);
-  const auto cached = sites_.find(address.address.value, stamp);
+  // Sampled instructions seldom repeat, and would push the return addresses out.
+  const bool is_worth_caching = address.role == AddressRole::return_address;
+  const auto cached =
+      is_worth_caching ? sites_.find(address.address.value, trace.generation()) : std::nullopt;
   if (cached && cached->module->is_still_at(cached->load_bias)) {
     return cached;
   }
@@ -79,7 +81,9 @@ std::optional<NativeWalker::Site> NativeWalker::find_site(CodeAddress address, c
                                                   .role = address.role,
                                                   .owner = module->index(),
                                                   .address = in_module.value})};
-  sites_.store(address.address.value, stamp, site);
+  if (is_worth_caching) {
+    sites_.store(address.address.value, trace.generation(), site);
+  }
   return site;
 }
 

@@ -55,11 +55,14 @@ ConstantPools::ConstantPools(InternTable& entries, CodeNames& names, ThreadDirec
 }
 
 uint64_t ConstantPools::use_symbol(std::string_view text) {
-  const auto [entry, is_new] = symbol_keys_.try_emplace(to_utf8(text), symbol_keys_.size() + 1);
-  if (is_new) {
-    symbols_.add(entry->second).put_utf8(entry->first);
+  if (const auto known = symbol_keys_.find(text); known != symbol_keys_.end()) {
+    return known->second;
   }
-  return entry->second;
+
+  const uint64_t key = symbol_keys_.size() + 1;
+  symbol_keys_.emplace(symbol_texts_.emplace_back(text), key);
+  symbols_.add(key).put_utf8(to_utf8(text));
+  return key;
 }
 
 uint64_t ConstantPools::use_class(std::string_view name) {

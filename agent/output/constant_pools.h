@@ -1,7 +1,7 @@
 // The constants of one chunk. Each is written once, in the first checkpoint after its first use.
 #pragma once
 
-#include <map>
+#include <deque>
 #include <unordered_set>
 
 #include "agent/output/code_names.h"
@@ -74,7 +74,8 @@ class ConstantPools {
   Pool threads_ = {JfrType::thread};
   Pool stacks_ = {JfrType::stack_trace};
 
-  std::unordered_map<std::string, uint64_t> symbol_keys_;
+  std::deque<std::string> symbol_texts_;
+  std::unordered_map<std::string_view, uint64_t> symbol_keys_;
   std::unordered_set<uint64_t> used_classes_;
   std::unordered_set<uint64_t> used_modules_;
   std::unordered_set<uint32_t> used_threads_;

@@ -47,6 +47,10 @@ KernelSymbols KernelSymbols::read(const std::string& path) {
   std::array<char, 8192> block;
   std::string text;
 
+  // Only the pages that are used take memory, and nothing is copied as they grow.
+  symbols.entries_.reserve(256 << 10);
+  symbols.names_.reserve(8 << 20);
+
   for (ssize_t size = 0; (size = ::read(file.number(), block.data(), block.size())) > 0;) {
     text.append(block.data(), size);
 

@@ -27,11 +27,11 @@ std::optional<perf_event_attr> find_generic(const std::string& name) {
 }
 
 Result<perf_event_attr> find_tracepoint(const std::string& name) {
-  std::string folder = name;
-  folder[name.find(':')] = '/';
+  std::string file = name + "/id";
+  file[name.find(':')] = '/';
 
-  for (const std::string root : {"/sys/kernel/tracing", "/sys/kernel/debug/tracing"}) {
-    const std::string id = read_text_file(root + "/events/" + folder + "/id");
+  for (const char* root : {"/sys/kernel/tracing/events/", "/sys/kernel/debug/tracing/events/"}) {
+    const std::string id = read_text_file(root + file);
     if (!id.empty()) {
       return attribute_of(PERF_TYPE_TRACEPOINT, std::strtoull(id.c_str(), nullptr, 10));
     }

@@ -28,7 +28,7 @@ std::vector<pid_t> list_threads() {
 
   if (DIR* folder = opendir("/proc/self/task")) {
     while (const dirent* entry = readdir(folder)) {
-      if (const pid_t id = std::atoi(entry->d_name); id > 0) {
+      if (const auto id = static_cast<pid_t>(std::strtol(entry->d_name, nullptr, 10)); id > 0) {
         ids.push_back(id);
       }
     }
@@ -41,8 +41,8 @@ std::vector<pid_t> list_threads() {
 
 }  // namespace
 
-ThreadList::ThreadList(const CpuPlan& plan, ThreadDirectory& directory, Counters& counters)
-    : plan_(plan),
+ThreadList::ThreadList(CpuPlan plan, ThreadDirectory& directory, Counters& counters)
+    : plan_(std::move(plan)),
       directory_(directory),
       counters_(counters),
       spare_descriptors_(descriptor_allowance()),

@@ -39,7 +39,7 @@ struct SampledThread {
 
 class ThreadList {
  public:
-  ThreadList(const CpuPlan& plan, ThreadDirectory& directory, Counters& counters);
+  ThreadList(CpuPlan plan, ThreadDirectory& directory, Counters& counters);
   ThreadList(const ThreadList&) = delete;
 
   // Safe in a signal handler, which may use the record of its own thread.

@@ -2,7 +2,7 @@
 
 #include <sys/utsname.h>
 
-#include <cstdio>
+#include <cstdlib>
 
 namespace hotlens::agent {
 namespace {
@@ -10,10 +10,11 @@ namespace {
 // Before 6.11 it is no cheaper, and until 6.15 closing such an event could hang.
 bool has_kernel_support() {
   utsname system = {};
-  std::pair<int, int> version;
-  return uname(&system) == 0 &&
-         std::sscanf(system.release, "%d.%d", &version.first, &version.second) == 2 &&
-         version >= std::pair(6, 15);
+  uname(&system);
+
+  char* dot = nullptr;
+  const long major = std::strtol(system.release, &dot, 10);
+  return std::pair(major, std::strtol(dot + 1, nullptr, 10)) >= std::pair(6L, 15L);
 }
 
 bool is_being_debugged() {

@@ -94,4 +94,6 @@ def test_stays_right_while_classes_unload_and_frames_change(work, collector):
     for letter in "AB":
         plugin = f"Stress$Plugin{letter}"
         chain = (f"Stress.run{letter}", f"{plugin}.run", f"{plugin}.work{letter}")
-        assert only(stacks, chain[-1]).share(lambda s, frames=chain: has_in_order(s, *frames)) > 0.99
+        assert (
+            only(stacks, chain[-1]).share(lambda s, frames=chain: has_in_order(s, *frames)) > 0.99
+        )
