@@ -75,7 +75,9 @@ def utf8_string(text):
 def framed(body):
     """The size is padded to four bytes, as the JDK does."""
     size = len(body) + 4
-    return bytes(size >> shift & 0x7F | (0x80 if shift < 21 else 0) for shift in (0, 7, 14, 21)) + body
+    return (
+        bytes(size >> shift & 0x7F | (0x80 if shift < 21 else 0) for shift in (0, 7, 14, 21)) + body
+    )
 
 
 class Chunk:

@@ -195,7 +195,9 @@ def test_async_profiler_events_have_their_weights(work):
     chunk.setting("profiler.Malloc", "nativemem", "4096")
     chunk.sample(["A.cpu"], state="STATE_DEFAULT").sample(["A.runs"])
     chunk.sample(["A.sleeps"], "profiler.WallClockSample", state="STATE_SLEEPING", samples=7)
-    chunk.sample(["A.few"], "profiler.Malloc", size=8).sample(["A.many"], "profiler.Malloc", size=9000)
+    chunk.sample(["A.few"], "profiler.Malloc", size=8).sample(
+        ["A.many"], "profiler.Malloc", size=9000
+    )
     write(work, chunk)
 
     assert folded(work, "--weights") == {"A.cpu": 1000}

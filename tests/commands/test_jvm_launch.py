@@ -60,7 +60,8 @@ def test_a_library_without_a_build_id_is_used_until_it_is_replaced(work, busy):
         int Agent_OnLoad(void) { return 0; }
         static void* outer(void* unused) { for (;;) inner(); }
         #include <pthread.h>
-        __attribute__((constructor)) void start(void) { pthread_t t; pthread_create(&t, 0, outer, 0); }
+        static pthread_t thread;
+        __attribute__((constructor)) void start(void) { pthread_create(&thread, 0, outer, 0); }
         """)
     work.shell("gcc -O2 -g -shared -fPIC -Wl,--build-id=none slow.c -o libslow.so")
     work.hotlens("record", "--", *busy("spin", 0.3, options=[f"-agentpath:{work / 'libslow.so'}"]))

@@ -1,6 +1,7 @@
 #include "sources/jfr/chunk_finder.h"
 
 #include <algorithm>
+#include <cmath>
 #include <optional>
 
 #include "core/jfr/wire_format.h"
@@ -67,7 +68,7 @@ ChunkPlace place_chunk(Bytes file, uint64_t offset, const Header& header) {
 
 uint64_t to_amount(double value) {
   constexpr double largest = 0x1p60;
-  return value > 0 ? static_cast<uint64_t>(std::min(value, largest) + 0.5) : 0;
+  return value > 0 ? std::llround(std::min(value, largest)) : 0;
 }
 
 uint64_t Clock::span_ns(uint64_t ticks) const {

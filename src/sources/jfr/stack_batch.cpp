@@ -218,13 +218,14 @@ class StackReader {
     const size_t start = chains.size();
     bool is_in_java = false;
 
-    for (auto frame = frames_.rbegin(); frame != frames_.rend(); ++frame) {
-      if (frame->is_inlined && is_in_java) {
-        chains.back() = inline_into(chains.back(), frame->index);
+    for (size_t depth = frames_.size(); depth-- > 0;) {
+      const KnownFrame frame = frames_[depth];
+      if (frame.is_inlined && is_in_java) {
+        chains.back() = inline_into(chains.back(), frame.index);
       } else {
-        chains.push_back(frame->own_chain);
+        chains.push_back(frame.own_chain);
       }
-      is_in_java = frame->is_java;
+      is_in_java = frame.is_java;
     }
     return chains.size() - start;
   }

@@ -114,6 +114,8 @@ void StackMerger::add(const StackBatch& batch, std::vector<StackId>& ids) {
     for (LocationId& location : locations) {
       location = location_of_chain[*chain++];
     }
+
+    // A stack has no thread here. Those that agree in an early frame tend to share their root.
     ids.push_back(interner_.intern(stack.end, locations, locations[locations.size() / 4]));
   }
 }
