@@ -3,46 +3,12 @@
 namespace hotlens::record {
 namespace {
 
-constexpr size_t word_size = sizeof(uint64_t);
 constexpr size_t most_waiting_bytes = 512 << 20;
 
 // More would only hold on to the memory that a pause has taken.
 constexpr size_t most_spare_batches = 2;
 
 }  // namespace
-
-void add_trimmed(Bytes record, const perf_data::EventTable& events, ByteBuilder& out) {
-  const perf_data::RawRecord raw = {record.data(), {}, load<perf_event_header>(record.data())};
-  const perf_data::PerfEvent* event =
-      raw.header.type == PERF_RECORD_SAMPLE ? events.event_of(raw) : nullptr;
-
-  perf::SampleRecord sample;
-  if (event == nullptr || !perf::parse_sample(event->attribute, record, sample) ||
-      sample.stack.data() == nullptr || sample.stack_is_cut) {
-    out.add_bytes(record);
-    return;
-  }
-
-  // A sample ends with the size of its stack copy, the copy, and the size of the filled part. Some
-  // room must stay unfilled, or the stack would count as cut.
-  const size_t start = out.size();
-  const size_t stack_offset = sample.stack.data() - record.data();
-  const size_t kept_size = (sample.stack.size() / word_size + 1) * word_size;
-
-  out.add_bytes(record.first(stack_offset + kept_size));
-  out.add<uint64_t>(sample.stack.size());
-  out.set<uint64_t>(start + stack_offset - word_size, kept_size);
-  out.set<uint16_t>(start + offsetof(perf_event_header, size), out.size() - start);
-}
-
-void drain(RingBuffers& buffers, const perf_data::EventTable& events, ByteBuilder& out) {
-  for (RingBuffer& buffer : buffers.for_samples) {
-    buffer.drain([&](Bytes record) { add_trimmed(record, events, out); });
-  }
-  for (RingBuffer& buffer : buffers.for_tracking) {
-    buffer.drain([&](Bytes record) { out.add_bytes(record); });
-  }
-}
 
 bool BatchQueue::is_full() {
   const std::lock_guard lock(mutex_);

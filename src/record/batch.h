@@ -5,10 +5,9 @@
 #include <deque>
 #include <mutex>
 #include <optional>
+#include <vector>
 
-#include "record/events/ring_buffer.h"
 #include "record/writing/byte_builder.h"
-#include "sources/perf_data/event_table.h"
 
 namespace hotlens::record {
 
@@ -20,12 +19,6 @@ struct Batch {
 
   size_t size() const { return first_round.size() + second_round.size(); }
 };
-
-// Appends a record, without the part of its stack copy that the kernel has left empty.
-void add_trimmed(Bytes record, const perf_data::EventTable& events, ByteBuilder& out);
-
-// Appends all that the buffers hold.
-void drain(RingBuffers& buffers, const perf_data::EventTable& events, ByteBuilder& out);
 
 // Between two threads. It takes up the pauses of the unwinder, which has to read a binary's tables
 // when it first meets it.

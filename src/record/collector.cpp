@@ -6,6 +6,8 @@
 
 #include <algorithm>
 
+#include "record/trimming.h"
+
 namespace hotlens::record {
 namespace {
 
@@ -50,8 +52,8 @@ void watch(const std::vector<RingBuffer>& buffers, std::vector<pollfd>& watched)
 }  // namespace
 
 Collector::Collector(RingBuffers& buffers, const perf_data::EventTable& events,
-                     WritingThread& writing)
-    : buffers_(buffers), events_(events), writing_(writing) {
+                     const StackTops& tops, WritingThread& writing)
+    : buffers_(buffers), events_(events), tops_(tops), writing_(writing) {
   ask_to_run_promptly();
 }
 
@@ -84,9 +86,18 @@ void Collector::collect(Bytes own_records) {
   Batch batch = writing_.batches().take_empty();
   batch.first_round.add_bytes(own_records);
 
-  drain(buffers_, events_, batch.first_round);
-  drain(buffers_, events_, batch.second_round);
+  drain(batch.first_round);
+  drain(batch.second_round);
   writing_.batches().push(std::move(batch));
+}
+
+void Collector::drain(ByteBuilder& out) {
+  for (RingBuffer& buffer : buffers_.for_samples) {
+    buffer.drain([&](Bytes record) { add_trimmed(record, events_, tops_, out); });
+  }
+  for (RingBuffer& buffer : buffers_.for_tracking) {
+    buffer.drain([&](Bytes record) { out.add_bytes(record); });
+  }
 }
 
 }  // namespace hotlens::record

@@ -10,7 +10,8 @@ namespace hotlens::record {
 class Collector {
  public:
   // Also asks the scheduler to let the calling thread run as soon as it wakes.
-  Collector(RingBuffers& buffers, const perf_data::EventTable& events, WritingThread& writing);
+  Collector(RingBuffers& buffers, const perf_data::EventTable& events, const StackTops& tops,
+            WritingThread& writing);
 
   // Returns false if the target ended, or writing failed, before the deadline.
   bool collect_until(Clock::time_point deadline, Target& target);
@@ -19,8 +20,11 @@ class Collector {
   void collect(Bytes own_records = {});
 
  private:
+  void drain(ByteBuilder& out);
+
   RingBuffers& buffers_;
   const perf_data::EventTable& events_;
+  const StackTops& tops_;
   WritingThread& writing_;
 };
 

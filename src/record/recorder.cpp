@@ -95,7 +95,7 @@ class Session {
 
   void run() {
     writing_.start(start_tracking());
-    Collector collector(events_.buffers(), header_.events(), writing_);
+    Collector collector(events_.buffers(), header_.events(), transcriber_.stack_tops(), writing_);
 
     start_ns_ = now_ns();
     target_.start();

@@ -61,6 +61,11 @@ void Transcriber::transcribe_sample(const QueuedRecord& queued) {
   const StackEnd end = stacks_.build(attribute, sample, spaces);
   const Stack stack = {stacks_.frames(), stacks_.kernel_frame_count(), end};
 
+  // The kernel's copy ends by itself at the top of the main thread's stack, which an exec moves.
+  if (sample.tid != sample.pid) {
+    stack_tops_.set(sample.tid, stacks_.stack_top());
+  }
+
   const EventId event = queued.event->id;
   sample.id = stored_[event].id;
   encode_sample(sample, stack, (attribute.sample_type & PERF_SAMPLE_RAW) != 0, encoded_);
@@ -97,6 +102,8 @@ void Transcriber::transcribe_other(const QueuedRecord& queued) {
 
   if (record.header.type == PERF_RECORD_EXIT && queued.pid == queued.tid) {
     keeper_.note_exit(queued.pid);
+  } else if (record.header.type == PERF_RECORD_EXIT) {
+    stack_tops_.set(queued.tid, 0);
   } else if (record.header.type == PERF_RECORD_THROTTLE) {
     ++summary_.throttles;
   } else if (record.header.type == PERF_RECORD_LOST) {

@@ -4,6 +4,7 @@
 
 #include "record/keeping/keeper.h"
 #include "record/keeping/mapped_binaries.h"
+#include "record/stack_tops.h"
 #include "record/summary.h"
 #include "record/writing/perf_data_writer.h"
 #include "sources/perf_data/record_queue.h"
@@ -22,6 +23,8 @@ class Transcriber {
 
   // The kernel announces a loss with the next record, and after the last there is none.
   void add_unannounced_loss(uint64_t total_lost, uint64_t time_ns);
+
+  const StackTops& stack_tops() const { return stack_tops_; }
 
   // Completes the side folder and the cache.
   Summary finish();
@@ -42,6 +45,7 @@ class Transcriber {
   perf_data::Machine machine_;
   perf_data::LocationTable locations_;
   perf_data::StackBuilder stacks_;
+  StackTops stack_tops_;
 
   Summary summary_;
   bool has_lost_tracking_ = false;

@@ -9,6 +9,7 @@
 #include "record/events/event_opening.h"
 #include "record/events/event_plan.h"
 #include "record/process/proc_files.h"
+#include "support/cache_hint.h"
 
 namespace hotlens::record {
 namespace {
@@ -85,6 +86,21 @@ Bytes RingBuffer::record_at(uint64_t position) {
   joined_.assign(rest.begin(), rest.end());
   joined_.insert(joined_.end(), data_.begin(), data_.begin() + (size - rest.size()));
   return joined_;
+}
+
+// Samples lie 64 KB apart, and another CPU wrote them. Each starts with its fields and the nearest
+// frames, and ends with the size of its stack.
+void RingBuffer::prefetch(uint64_t position, uint64_t head) const {
+  constexpr uint64_t prefetched_size = 1024;
+  const uint64_t mask = data_.size() - 1;
+
+  const uint64_t end = std::min(head, position + prefetched_size);
+  for (uint64_t line = position; line < end; line += cache_line_size) {
+    hint_read(&data_[line & mask]);
+  }
+  if (position + largest_stack_copy <= head) {
+    hint_read(&data_[(position + largest_stack_copy - sizeof(uint64_t)) & mask]);
+  }
 }
 
 RingBuffers::RingBuffers(uint64_t samples_per_second)

@@ -27,8 +27,9 @@ class RingBuffer {
 
     for (uint64_t tail = control().data_tail; tail != head;) {
       const Bytes record = record_at(tail);
-      visit(record);
       tail += record.size();
+      prefetch(tail, head);
+      visit(record);
       __atomic_store_n(&control().data_tail, tail, __ATOMIC_RELEASE);
     }
   }
@@ -39,6 +40,7 @@ class RingBuffer {
   }
 
   Bytes record_at(uint64_t position);
+  void prefetch(uint64_t position, uint64_t head) const;
 
   File owner_;
   Pages pages_;

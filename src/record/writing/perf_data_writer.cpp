@@ -102,9 +102,9 @@ void PerfDataWriter::end_round() {
 
 // All rounds are one stream, so that a stack can refer to its like in an earlier one.
 void PerfDataWriter::compress_round() {
-  std::array<uint8_t, largest_payload> payload;
+  payload_.resize(largest_payload);
   ZSTD_inBuffer input = {round_.bytes().data(), round_.size(), 0};
-  ZSTD_outBuffer output = {payload.data(), payload.size(), 0};
+  ZSTD_outBuffer output = {payload_.data(), payload_.size(), 0};
 
   const size_t result = ZSTD_compressStream2(compressor_.get(), &output, &input, ZSTD_e_flush);
   if (result != 0) {
@@ -113,7 +113,7 @@ void PerfDataWriter::compress_round() {
 
   const auto size = static_cast<uint16_t>(sizeof(perf_event_header) + output.pos);
   unwritten_.add<perf_event_header>({perf::record_compressed, 0, size});
-  unwritten_.add_bytes({payload.data(), output.pos});
+  unwritten_.add_bytes({payload_.data(), output.pos});
 }
 
 void PerfDataWriter::flush() {

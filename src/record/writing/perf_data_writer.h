@@ -44,6 +44,7 @@ class PerfDataWriter {
 
   std::unique_ptr<ZSTD_CCtx_s, size_t (*)(ZSTD_CCtx_s*)> compressor_;
   ByteBuilder round_;
+  std::vector<uint8_t> payload_;
   ByteBuilder unwritten_;
 };
 

@@ -60,6 +60,7 @@ StackEnd StackBuilder::build(const perf_event_attr& attribute, const perf::Sampl
                           sample.cpu_mode == PERF_RECORD_MISC_CPUMODE_UNKNOWN;
   list_.truncate(0);
   kernel_frame_count_ = 0;
+  stack_top_ = 0;
 
   // The addresses of a virtual machine or a hypervisor mean nothing in the host's mappings.
   if (!is_in_kernel && !is_in_user) {
@@ -156,12 +157,13 @@ StackEnd StackBuilder::unwind(const perf_event_attr& attribute, const perf::Samp
     return StackEnd::unsupported_architecture;
   }
 
-  const Registers registers =
+  Registers registers =
       perf::user_registers(architecture_, attribute.sample_regs_user, sample.registers);
   StackEnd end = StackEnd::unsupported_architecture;
   if (sample.register_abi == PERF_SAMPLE_REGS_ABI_64) {
     const StackMemory memory = {registers[roles->stack_pointer], sample.stack, sample.stack_is_cut};
-    end = walk_stack(*roles, registers, memory, list_);
+    end = advance_walk(*roles, registers, memory, list_);
+    stack_top_ = end == StackEnd::complete ? registers.get(roles->stack_pointer).value_or(0) : 0;
   }
 
   if (list_.size() == list_.part_start()) {

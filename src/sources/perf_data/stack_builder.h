@@ -21,6 +21,10 @@ class StackBuilder {
   std::span<const StackFrame> frames() const { return list_.frames(); }
   size_t kernel_frame_count() const { return kernel_frame_count_; }
 
+  // The stack pointer at the entry of the thread, if the last stack was unwound to there. Else
+  // zero.
+  uint64_t stack_top() const { return stack_top_; }
+
  private:
   // PERF_SAMPLE_CALLCHAIN holds runs of addresses, each after a marker of its context.
   struct ChainPart {
@@ -49,6 +53,7 @@ class StackBuilder {
   Architecture architecture_;
   FrameList list_;
   size_t kernel_frame_count_ = 0;
+  uint64_t stack_top_ = 0;
 };
 
 }  // namespace hotlens::perf_data
