@@ -26,6 +26,9 @@ constexpr size_t largest_total = 1 << 30;
 constexpr size_t largest_tracking_size = 512 << 10;
 constexpr size_t fewest_samples = 8;
 
+// The stacks of this many samples are still in the cache when they are unwound.
+constexpr size_t largest_wake_size = 64 * sample_size;
+
 size_t size_for(uint64_t samples_per_second, size_t cpu_count) {
   // Even at a low rate, the threads that share a CPU can bunch their samples.
   const uint64_t samples = std::max<uint64_t>(samples_per_second * reserve_ms / 1000, 32);
@@ -91,7 +94,7 @@ Bytes RingBuffer::record_at(uint64_t position) {
 // Samples lie 64 KB apart, and another CPU wrote them. Each starts with its fields and the nearest
 // frames, and ends with the size of its stack.
 void RingBuffer::prefetch(uint64_t position, uint64_t head) const {
-  constexpr uint64_t prefetched_size = 1024;
+  constexpr uint64_t prefetched_size = 4096;
   const uint64_t mask = data_.size() - 1;
 
   const uint64_t end = std::min(head, position + prefetched_size);
@@ -109,7 +112,7 @@ RingBuffers::RingBuffers(uint64_t samples_per_second)
     const size_t tracking_size =
         std::clamp<size_t>(size / 16, smallest_size, largest_tracking_size);
 
-    if (create_all(for_samples, cpus, size, size / 4) &&
+    if (create_all(for_samples, cpus, size, std::min(size / 4, largest_wake_size)) &&
         create_all(for_tracking, cpus, tracking_size, 1)) {
       return;
     }
