@@ -22,7 +22,7 @@ hotlens_layer(core core PRIVATE libiberty)
 hotlens_layer(support src/support PUBLIC core fmt::fmt tsl::robin_map Threads::Threads)
 hotlens_layer(model src/model PUBLIC support)
 hotlens_layer(symbols src/symbols PUBLIC model
-  PRIVATE libdw libdeflate libxxhash liblzma libmd libzstd ${CMAKE_DL_LIBS})
+  PRIVATE libdw libdeflate libxxhash liblzma libmd libzstd libzydis ${CMAKE_DL_LIBS})
 hotlens_layer(disasm src/disasm PUBLIC support PRIVATE libzydis capstone_headers ${CMAKE_DL_LIBS})
 hotlens_layer(sources src/sources PUBLIC symbols PRIVATE libarchive_headers libxxhash libzstd zlib)
 hotlens_layer(record src/record PUBLIC sources PRIVATE libarchive_headers libzstd)

@@ -6,6 +6,7 @@ function(hotlens_fuzzer name)
 endfunction()
 
 hotlens_fuzzer(elf symbols)
+hotlens_fuzzer(frame_tracing symbols)
 hotlens_fuzzer(line_header symbols)
 hotlens_fuzzer(machine_code disasm)
 hotlens_fuzzer(jfr analysis)

@@ -20,6 +20,7 @@ hotlens_test(support support)
 hotlens_test(model model)
 hotlens_test(symbols symbols)
 hotlens_test(sources sources)
+hotlens_test(record record)
 hotlens_test(disasm disasm)
 hotlens_test(annotation analysis)
 
@@ -49,3 +50,6 @@ add_test(NAME cases/native COMMAND ${HOTLENS_PYTHON} -B ${CMAKE_CURRENT_SOURCE_D
   --hotlens $<TARGET_FILE:hotlens> --except split-dwarf-dwp)
 
 include(agent/tests.cmake)
+add_test(NAME cases/native/recorded COMMAND ${HOTLENS_PYTHON} -B
+  ${CMAKE_CURRENT_SOURCE_DIR}/cases/native/run
+  --hotlens $<TARGET_FILE:hotlens> --recorder hotlens --except split-dwarf-dwp)

@@ -91,8 +91,9 @@ std::string fix_for(StackEnd reason, const Code& code, const Metadata& metadata)
                       "--call-graph dwarf,65528";
     case StackEnd::stack_not_captured:
       return fmt::format(
-          "The kernel cannot read a stack during exec, exit or the fault that grows it. Leave the "
-          "kernel out: {}",
+          "The kernel cannot read a stack during exec, exit or the fault that grows it, nor past a "
+          "page of a large local array that was never touched. For the former, leave the kernel "
+          "out: {}",
           is_own ? "hotlens record -e cpu-clock:u" : "perf record --all-user");
     case StackEnd::no_stack_at_switch:
       return "Only the kernel's own samples have the stack that waits: sudo hotlens record "

@@ -97,11 +97,15 @@ class Session {
     writing_.start(start_tracking());
     Collector collector(events_.buffers(), header_.events(), transcriber_.stack_tops(), writing_);
 
+    const bool is_delayed = options_.delay.count() != 0;
     start_ns_ = now_ns();
+    if (!is_delayed && !samples_from_exec(options_, target_)) {
+      start_sampling(collector);
+    }
     target_.start();
 
     bool goes_on = collector.collect_until(Clock::now() + options_.delay, target_);
-    if (goes_on && !samples_from_exec(options_, target_)) {
+    if (goes_on && is_delayed) {
       start_sampling(collector);
     }
 

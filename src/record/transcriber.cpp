@@ -86,7 +86,7 @@ void Transcriber::transcribe_mapping(const QueuedRecord& queued) {
 
   perf_data::MmapRecord mmap = perf_data::parse_mmap(queued.record);
   mmap.build_id = binaries_.identify(mmap, id.time_ns);
-  keeper_.note_mapping(mmap);
+  keeper_.note_mapping(mmap, id.time_ns != 0);
 
   encode_mmap(mmap, id, encoded_);
   apply_encoded(queued);

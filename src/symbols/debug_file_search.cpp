@@ -50,7 +50,7 @@ class DebugFileSearch {
         search_.try_paths({path + ".debug", path}, by_id);
       }
       search_.try_path(perf_cache_entry(build_id_) + "/elf", by_id);
-      search_.try_path(cache_entry(build_id_) + "/elf", by_id);
+      try_kept_copy(binary, by_id);
     }
     if (!build_id_.empty() && !is_code_hash(build_id_) && context_.may_download) {
       search_.try_download(debuginfod::find_debug_file, build_id_, by_id);
@@ -63,6 +63,17 @@ class DebugFileSearch {
   }
 
  private:
+  // The binary may have been stripped since it was kept. If it still has its symbols, they are the
+  // right ones: GNU ld gives one id to builds that differ only in the names of static functions.
+  void try_kept_copy(const ElfFile* binary, const FileSearch::Check& check) {
+    const ElfFilePointer found_before = with_symbols_only_;
+    search_.try_path(cache_entry(build_id_) + "/elf", check);
+
+    if (binary != nullptr && binary->has_symbol_table()) {
+      with_symbols_only_ = found_before;
+    }
+  }
+
   void follow_link(const ElfFile& binary, const DebugLink& link) {
     const auto check = [&](const ElfFile& candidate, const File& opened) -> Objection {
       if (!build_id_.empty() && !candidate.build_id().empty()) {

@@ -5,6 +5,7 @@
 
 #include "core/unwind/fallback_rule.h"
 #include "core/unwind/frame_program.h"
+#include "symbols/frame_tracing.h"
 
 namespace hotlens {
 namespace {
@@ -19,6 +20,24 @@ constexpr std::array<std::string_view, 10> thread_start_names = {
 std::optional<FrameRow> row_at(const Module& module, ElfAddress address) {
   const auto found = module.find_frame_entry(address);
   return found ? compute_row(*found->section, found->entry, address) : std::nullopt;
+}
+
+// A function that has a frame has built it by the time that it makes a call.
+bool is_worth_tracing(const UnwindRule& guess, AddressRole role) {
+  return guess == UnwindRule::stop(StackEnd::no_unwind_table) ||
+         (guess == UnwindRule::frame_record() && role == AddressRole::instruction);
+}
+
+std::optional<UnwindRule> traced_rule(const ElfView& binary, const Symbol* function,
+                                      ElfAddress address) {
+  // The cold part of a function is entered with the frame already built.
+  if (binary.architecture() != Architecture::x86_64 || !binary.is_64_bit() || function == nullptr ||
+      function->name.find(".cold") != std::string_view::npos) {
+    return std::nullopt;
+  }
+
+  const ElfRange range = function->range;
+  return trace_frame(slice(binary.bytes_at(range.start), 0, range.size()), address - range.start);
 }
 
 }  // namespace
@@ -49,8 +68,12 @@ UnwindRule find_unwind_rule(const Module& module, const Location& location) {
   }
 
   const ElfAddress address = *lookup + (location.offset - location.lookup());
-  return fallback_rule(binary->view(), module.eh_frame(), module.symbols().find(*lookup), address,
-                       location.role);
+  const Symbol* function = module.symbols().find(*lookup);
+  const UnwindRule guess =
+      fallback_rule(binary->view(), module.eh_frame(), function, address, location.role);
+  return is_worth_tracing(guess, location.role)
+             ? traced_rule(binary->view(), function, *lookup).value_or(guess)
+             : guess;
 }
 
 std::optional<FrameRow> find_frame_row(const Module& module, const Location& location) {

@@ -98,6 +98,29 @@ def test_perfs_recordings_can_be_packed(work, tmp_path_factory, options):
     assert other.stacks("sent").share_ending(*INLINED) > 0.5
 
 
+def test_libraries_with_one_build_id_keep_their_own_names(work, tmp_path_factory):
+    work.shell(
+        """for name in a b; do
+             gcc -O2 -shared -fPIC -Wl,--build-id=0x12345678 -DWORK=work_$name plugin.c -o lib$name.so
+           done; gcc -O2 loader.c -o app -ldl"""
+    )
+    record(work, "./app")
+    stacks = work.stacks()
+    work.hotlens("pack", "-o", "out")
+
+    assert stacks.share_ending("first", "entry", "work_a") > 0.4
+    assert stacks.share_ending("second", "entry", "work_b") > 0.4
+    assert elsewhere(work, tmp_path_factory, "out").stacks("sent") == stacks
+
+
+def test_a_binary_that_is_stripped_later_keeps_its_names(work):
+    work.shell("gcc -O2 chain.c -o app")
+    record(work, "./app")
+    work.shell("strip app")
+
+    assert work.stacks().share_ending(*CHAIN) > 0.9
+
+
 def test_a_missing_binary_is_named_when_packing(work):
     work.shell(BUILD_CHAIN)
     work.perf_record()

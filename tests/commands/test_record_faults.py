@@ -176,6 +176,17 @@ def test_a_perf_map_of_a_container_is_kept(anybody):
     assert stacks.share(lambda stack: "spin" in stack[-1] and "node::Start" in stack) > 0.3
 
 
+def test_the_perf_map_of_an_earlier_process_is_not_used(work):
+    script = """map=/tmp/perf-$$.map; echo '0 ffffffffffffff impostor' >$map; touch -d yesterday $map
+        echo $map; exec node -e 'let n = 0; for (let i = 0; i < 2e8; i++) n ^= i'"""
+    stale = record(work, "sh", "-c", script).stdout.strip()
+    frames = work.stacks().frames()
+    os.unlink(stale)
+
+    assert "impostor" not in frames
+    assert any(frame.startswith("[") for frame in frames)
+
+
 def test_a_jitdump_is_kept(work):
     record(work, "node", "--perf-prof", "--no-logfile-per-isolate", "--logfile=/dev/null", "-e", "")
     (dump,) = work.path.glob("jit-*.dump")

@@ -100,14 +100,14 @@ def test_a_frame_pointer_chain_that_reaches_main_is_whole(work):
     assert work.hotlens("report").stderr == ""
 
 
-def test_a_function_with_neither_table_nor_frame_pointer_does_not_borrow_its_callers(work):
+def test_a_function_with_neither_table_nor_frame_pointer_is_traced_to_its_true_caller(work):
     work.shell(
         f"gcc -O2 {NO_TABLES} -c lto_part.c;"
         "gcc -O2 -fno-omit-frame-pointer lto_main.c lto_part.o -o app"
     )
     work.perf_record()
 
-    assert work.stacks().most_common(1)[0][0] == ("[incomplete: no unwind table]", "hot")
+    assert work.stacks().share_ending("main", "outer", "across", "hot") > 0.9
 
 
 def test_samples_without_a_call_graph_do_not_pass_for_roots(work):

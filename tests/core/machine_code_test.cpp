@@ -28,6 +28,17 @@ TEST(X86Code, AFunctionWithoutAPrologueHasNoFramePointerToFollow) {
   EXPECT_EQ(x86_rule("\x90\x90\xc3", 1), UnwindRule::stop(StackEnd::no_unwind_table));
 }
 
+TEST(X86Code, ACallAfterALatePrologueHasAFrame) {
+  // Many nops; push %rbp; mov %rsp,%rbp; call *%rax; nop
+  const std::string function = std::string(100, '\x90') + "\x55\x48\x89\xe5\xff\xd0\x90";
+  const auto rule_at = [&](uint64_t offset) {
+    return x86_64::rule_from_code({as_bytes(function), offset, true, AddressRole::return_address});
+  };
+
+  EXPECT_EQ(rule_at(106), UnwindRule::frame_record());
+  EXPECT_EQ(rule_at(90), UnwindRule::stop(StackEnd::no_unwind_table));
+}
+
 TEST(X86Code, TheInstructionsAfterCloneServeParentAndChild) {
   // nop; syscall; test %rax,%rax; jl; je; ret
   const auto function = "\x90\x0f\x05\x48\x85\xc0\x7c\x18\x74\x01\xc3"sv;

@@ -21,22 +21,30 @@ File open_temporary_folder(int32_t pid) {
   return {descriptor >= 0 ? descriptor : open("/tmp", O_PATH | O_DIRECTORY | O_CLOEXEC), path};
 }
 
+void copy(const File& from, const File& to) {
+  std::vector<uint8_t> buffer(256 << 10);
+  while (const size_t size = from.read_some(buffer)) {
+    to.write_all({buffer.data(), size});
+  }
+}
+
 }  // namespace
 
-JitFiles::Process& JitFiles::process(int32_t pid) {
-  const auto [found, is_new] = processes_.try_emplace(pid);
-  if (is_new) {
-    found->second = {open_temporary_folder(pid), inner_pid_of(pid).value_or(pid)};
+JitFiles::Process& JitFiles::process(int32_t pid, bool is_new) {
+  const auto [found, is_added] = processes_.try_emplace(pid);
+  if (is_added) {
+    found->second = {open_temporary_folder(pid), inner_pid_of(pid).value_or(pid), is_new};
   }
   return found->second;
 }
 
-void JitFiles::note_mapping(const perf_data::MmapRecord& mmap) {
+void JitFiles::note_mapping(const perf_data::MmapRecord& mmap, bool is_new) {
   if (is_jitdump(mmap.path)) {
     auto dump = File::open_regular(fmt::format("/proc/{}/root{}", mmap.pid, mmap.path));
-    process(mmap.pid).dump = dump ? std::move(dump) : File::open_regular(std::string(mmap.path));
-  } else if (mmap.cpu_mode == PERF_RECORD_MISC_USER && perf_data::is_anonymous(mmap)) {
-    process(mmap.pid);
+    process(mmap.pid, is_new).dump =
+        dump ? std::move(dump) : File::open_regular(std::string(mmap.path));
+  } else if (mmap.pid > 0 && perf_data::is_anonymous(mmap) && mmap.path != "[vsyscall]") {
+    process(mmap.pid, is_new);
   }
 }
 
@@ -46,18 +54,29 @@ void JitFiles::save(int32_t pid) {
     return;
   }
 
+  save_perf_map(pid, entry.mapped());
+  if (const std::optional<File>& dump = entry.mapped().dump) {
+    copy(*dump, create(fmt::format("jit-{}.dump", pid)));
+  }
+}
+
+void JitFiles::save_perf_map(int32_t pid, const Process& ended) const {
   // Anybody can write to /tmp, so a link there must not lead the recorder elsewhere.
-  const Process& ended = entry.mapped();
   const std::string name = fmt::format("perf-{}.map", ended.inner_pid);
   const File map(openat(ended.temporary_folder.descriptor(), name.c_str(),
                         O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_NOCTTY | O_CLOEXEC),
                  name);
-
-  if (map.descriptor() >= 0 && map.status().is_regular) {
-    copy(map, fmt::format("perf-{}.map", pid));
+  if (map.descriptor() < 0 || !map.status().is_regular) {
+    return;
   }
-  if (ended.dump) {
-    copy(*ended.dump, fmt::format("jit-{}.dump", pid));
+
+  // An earlier process with this pid may have left it. An empty copy keeps readers away from that.
+  // The times of files lag by up to a tick.
+  const bool is_stale =
+      ended.is_new && map.status().modified < started_ - std::chrono::milliseconds(20);
+  const File kept = create(fmt::format("perf-{}.map", pid));
+  if (!is_stale) {
+    copy(map, kept);
   }
 }
 
@@ -67,15 +86,10 @@ void JitFiles::save_all() {
   }
 }
 
-void JitFiles::copy(const File& from, const std::string& name) const {
+File JitFiles::create(const std::string& name) const {
   const std::string path = side_folder_ + "/" + name;
   unlink(path.c_str());
-
-  const File to = File::create_private(path);
-  std::vector<uint8_t> buffer(256 << 10);
-  while (const size_t size = from.read_some(buffer)) {
-    to.write_all({buffer.data(), size});
-  }
+  return File::create_private(path);
 }
 
 }  // namespace hotlens::record

@@ -14,7 +14,9 @@ class Keeper {
   explicit Keeper(const std::string& side_folder)
       : side_folder_(side_folder), jit_files_(side_folder) {}
 
-  void note_mapping(const perf_data::MmapRecord& mmap) { jit_files_.note_mapping(mmap); }
+  void note_mapping(const perf_data::MmapRecord& mmap, bool is_new) {
+    jit_files_.note_mapping(mmap, is_new);
+  }
   void note_exit(int32_t pid);
 
   // For a module that has got its first sample. The work is done on another thread.

@@ -17,6 +17,7 @@ class ArchiveWriter {
   // `name` is relative to the pack's folder. Returns false if it is taken, or would leave it.
   bool add(const std::string& name, Bytes content, WallTime modified = {});
   void add_file(const std::string& name, const std::string& path);
+  bool has(const std::string& name) const { return names_.contains(name); }
 
   void finish();
 

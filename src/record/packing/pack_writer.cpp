@@ -96,12 +96,16 @@ class Packer {
     if (module.binary() == nullptr) {
       return "";
     }
-    if (!code.build_id.empty() && !check_build_id(*module.binary(), code.build_id)) {
+
+    // Two files may share a build id and still differ in their symbols. The second goes by path.
+    const bool has_its_id =
+        !code.build_id.empty() && !check_build_id(*module.binary(), code.build_id);
+    if (has_its_id && !archive_.has(name_by_build_id(code.build_id, "elf"))) {
       return name_by_build_id(code.build_id, "elf");
     }
 
     const bool is_ambiguous = std::ranges::any_of(loaded_.modules, [&](const auto& other) {
-      return other.get() != &module && other->code().path == code.path;
+      return !has_its_id && other.get() != &module && other->code().path == code.path;
     });
     const std::string name = pack::sysroot_folder + code.path;
     return code.path.starts_with('/') && pack::stays_inside(name) && !is_ambiguous ? name : "";
