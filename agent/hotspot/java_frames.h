@@ -66,7 +66,7 @@ class JavaFrames {
   const Layout& layout_;
   const CodeCache& code_;
   Methods methods_;
-  LossyCache<CompiledSite, 14> sites_;
+  LossyCache<CompiledSite, 13> sites_;
 };
 
 }  // namespace hotlens::agent

@@ -7,7 +7,7 @@ namespace {
 
 // An id is an offset in units of this.
 constexpr size_t alignment = 8;
-constexpr size_t most_buckets = 1 << 16;
+constexpr size_t most_buckets = 1 << 18;
 
 uint64_t mix(uint64_t hash, uint64_t word) {
   const __uint128_t product = static_cast<__uint128_t>(hash ^ word) * 0x9E3779B97F4A7C15;
@@ -31,7 +31,7 @@ uint64_t hash_of(Bytes content) {
 
 InternTable::InternTable(size_t capacity_bytes)
     : bucket_count_(std::clamp<size_t>(std::bit_floor(capacity_bytes / 64), 2, most_buckets)),
-      memory_(Mapping::zeroed(capacity_bytes)) {
+      memory_(Mapping::zeroed_in_huge_pages(capacity_bytes)) {
   clear();
 }
 

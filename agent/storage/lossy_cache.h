@@ -3,9 +3,9 @@
 
 #include <array>
 #include <atomic>
+#include <bit>
+#include <cstdint>
 #include <optional>
-
-#include "agent/system/handles.h"
 
 namespace hotlens::agent {
 
@@ -15,11 +15,7 @@ template <typename Value, unsigned index_bits>
 class LossyCache {
  public:
   std::optional<Value> find(uint64_t address, uint64_t stamp) const {
-    if (!memory_) {
-      return std::nullopt;
-    }
-
-    const Slot& slot = slot_of(address);
+    const Slot& slot = slots_[index_of(address)];
     const uint64_t sequence = slot.sequence.load(std::memory_order_acquire);
     Words words;
     for (size_t index = 0; index < words.size(); ++index) {
@@ -35,11 +31,7 @@ class LossyCache {
   }
 
   void store(uint64_t address, uint64_t stamp, const Value& value) {
-    if (!memory_) {
-      return;
-    }
-
-    Slot& slot = slot_of(address);
+    Slot& slot = slots_[index_of(address)];
     uint64_t sequence = slot.sequence.load(std::memory_order_relaxed);
     if (sequence % 2 != 0 || !slot.sequence.compare_exchange_strong(sequence, sequence + 1)) {
       return;
@@ -67,11 +59,11 @@ class LossyCache {
   };
   static_assert(sizeof(Slot) == 64, "one cache line");
 
-  Slot& slot_of(uint64_t address) const {
-    return memory_.as<Slot>()[address * 0x9E3779B97F4A7C15 >> (64 - index_bits)];
+  static size_t index_of(uint64_t address) {
+    return address * 0x9E3779B97F4A7C15 >> (64 - index_bits);
   }
 
-  Mapping memory_ = Mapping::zeroed(sizeof(Slot) << index_bits);
+  std::array<Slot, size_t{1} << index_bits> slots_ = {};
 };
 
 }  // namespace hotlens::agent

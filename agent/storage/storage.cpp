@@ -8,7 +8,7 @@ namespace hotlens::agent {
 namespace {
 
 // Memory in use stays near this. The rest of the limit is for a writer that falls behind.
-constexpr size_t usual_generation_bytes = 8 << 20;
+constexpr size_t usual_generation_bytes = 6 << 20;
 
 }  // namespace
 

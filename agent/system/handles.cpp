@@ -38,6 +38,13 @@ Mapping Mapping::zeroed(size_t size) {
   return mapping;
 }
 
+Mapping Mapping::zeroed_in_huge_pages(size_t size) {
+  // Linux 6.7 and later align a mapping of whole huge pages by themselves.
+  Mapping mapping = zeroed(size);
+  madvise(mapping.data(), mapping.size(), MADV_HUGEPAGE);
+  return mapping;
+}
+
 Mapping Mapping::of_file(const Descriptor& file) {
   struct stat status = {};
   fstat(file.number(), &status);

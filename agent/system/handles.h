@@ -40,6 +40,10 @@ class Mapping {
 
   // Only the pages that are touched take memory.
   static Mapping zeroed(size_t size);
+
+  // For memory that is read at random: a miss in the TLB costs more than one in the cache.
+  static Mapping zeroed_in_huge_pages(size_t size);
+
   static Mapping of_file(const Descriptor& file);
   static Mapping shared(const Descriptor& file, size_t size);
 
