@@ -242,6 +242,7 @@ def test_stacks_that_do_not_reach_the_entry_say_why(work):
     chunk.sample([native("break_interpreted"), "A.broken"]).sample([native("GC_active")])
     chunk.sample([native("malloc", "libc.so.6")])
     chunk.sample([native("clone3", "libc.so.6"), native("stale_jmethodID")])
+    chunk.sample([native("unknown"), native("_start", "java")])
     write(work, chunk)
 
     assert folded(work) == {
@@ -250,6 +251,7 @@ def test_stacks_that_do_not_reach_the_entry_say_why(work):
         "[incomplete: bad Java frame];A.broken": 1,
         "[incomplete: call chain ended];malloc": 1,
         "clone3;<unloaded>": 1,
+        "_start": 1,
     }
     text = work.hotlens("check", "a.jfr").stdout
     assert "jstackdepth" in text

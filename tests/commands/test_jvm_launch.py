@@ -92,9 +92,10 @@ def test_the_jdk_keeps_apart_the_constants_of_successive_chunks(work):
     assert printed.count("com.sun.tools.javac.Main.main(") == stacks.total()
 
 
-def test_a_script_and_its_jvms_are_one_profile_that_counts_nothing_twice(work, busy):
+@pytest.mark.parametrize("wrapper", [[], ["unshare", "-rpf", "--mount-proc"]])
+def test_a_script_and_its_jvms_are_one_profile_that_counts_nothing_twice(work, busy, wrapper):
     loop = ["sh", "-c", "i=0; while [ $i -lt 100000 ]; do i=$((i+1)); done"]
-    command = script(loop, busy("spin", 0.5), busy("spin", 0.5))
+    command = script(loop, *[wrapper + busy("spin", 1, options=["-XX:-UsePerfData"])] * 2)
     work.hotlens("record", "-e", "cpu", "--", *command)
 
     rows = work.json("report", "--by", "process", "--no-inlines")["rows"]

@@ -6,14 +6,12 @@
 #include "sources/jfr/side_recordings.h"
 #include "sources/side_folder.h"
 #include "support/error.h"
-#include "support/text.h"
 #include "symbols/elf_file.h"
 
 namespace hotlens::jvm {
 namespace {
 
 constexpr const char* options_variable = "JAVA_TOOL_OPTIONS";
-constexpr std::string_view file_prefix = "jvm-";
 
 // A JVM may have any working directory.
 std::string folder_of(const std::string& recording) {
@@ -31,14 +29,6 @@ std::string quoted_for_jvm(std::string_view word) {
     quoted += letter == '\'' ? std::string(R"('"'"')") : std::string(1, letter);
   }
   return quoted + "'";
-}
-
-std::optional<TargetProcess> writer_of(std::string_view path) {
-  std::string_view name = file_name_of(path);
-  take_until(name, '-');
-
-  const auto pid = parse_integer<pid_t>(take_until(name, '-'));
-  return pid ? TargetProcess::find(*pid) : std::nullopt;
 }
 
 }  // namespace
@@ -59,10 +49,10 @@ void add_agent(record::Launch& launch, const Request& request, const std::string
   }
 
   // Every JVM that inherits the variable gets the agent, however it is started.
-  const std::string option = quoted_for_jvm(
-      fmt::format("-agentpath:{}={},{},file={}/{}%p-%t.jfr", library, start_options(request),
-                  is_required ? "optional=folder" : "optional", escape_option(folder_of(recording)),
-                  file_prefix));
+  const std::string option =
+      quoted_for_jvm(fmt::format("-agentpath:{}={},{},file={}/{}", library, start_options(request),
+                                 is_required ? "optional=folder" : "optional",
+                                 escape_option(folder_of(recording)), jfr::name_pattern));
 
   const char* existing = std::getenv(options_variable);
   launch.environment[options_variable] =
@@ -74,7 +64,7 @@ std::vector<std::string> release_survivors(const std::string& recording) {
   std::vector<std::string> warnings;
 
   for (const std::string& path : jfr::recordings_in(folder)) {
-    const auto process = writer_of(path);
+    const auto process = TargetProcess::find(jfr::pid_in_name(path).value_or(-1));
     if (!process || !process->has_open(path)) {
       continue;
     }

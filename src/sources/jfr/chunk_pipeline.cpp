@@ -159,7 +159,8 @@ std::vector<MergedChunk> read_chunks(std::span<const ChunkSource> sources, bool 
 
       findings.note_facts(open.facts, !open.content.samples.empty());
       open.content.stack_positions = {};
-      merged.push_back({source.place.clock, open.facts.pid, std::move(open.content)});
+      merged.push_back(
+          {source.place.clock, source.outer_pid.value_or(open.facts.pid), std::move(open.content)});
     } catch (const Damage& damage) {
       findings.note_unreadable(source, damage.what());
     }

@@ -8,6 +8,7 @@ namespace hotlens::jfr {
 struct ChunkSource {
   std::string_view file_name;
   ChunkPlace place;
+  std::optional<int32_t> outer_pid;
 };
 
 class Findings {

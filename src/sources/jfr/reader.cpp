@@ -42,7 +42,7 @@ void add_recordings(std::span<const NamedBytes> files, const LoadContext& contex
     const FileLayout layout = find_chunks(file.bytes);
     findings.note_stray_bytes(file.name, layout.stray_bytes);
     for (const ChunkPlace& place : layout.chunks) {
-      sources.push_back({file.name, place});
+      sources.push_back({file.name, place, file.outer_pid});
     }
   }
 

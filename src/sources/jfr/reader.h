@@ -14,6 +14,7 @@ LoadedProfile read(const Input& input, const LoadContext& context);
 struct NamedBytes {
   std::string name;
   Bytes bytes;
+  std::optional<int32_t> outer_pid;  // In place of the one in the file.
 };
 
 // If the profile holds a perf.data recording, the files must

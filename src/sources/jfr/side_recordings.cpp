@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "sources/jfr/outer_pids.h"
 #include "sources/jfr/reader.h"
 #include "sources/side_folder.h"
+#include "support/text.h"
 
 namespace hotlens::jfr {
 namespace {
@@ -104,6 +106,12 @@ std::vector<std::string> recordings_in(const std::string& folder) {
   return paths;
 }
 
+std::optional<int32_t> pid_in_name(std::string_view path) {
+  std::string_view name = file_name_of(path);
+  take_until(name, '-');
+  return parse_integer<int32_t>(take_until(name, '-'));
+}
+
 void add_side_recordings(const std::string& folder, const LoadContext& context,
                          LoadedProfile& loaded) {
   std::vector<MappedFile> files;
@@ -118,6 +126,7 @@ void add_side_recordings(const std::string& folder, const LoadContext& context,
   Profile& profile = loaded.profile;
   const size_t perf_events = profile.events.size();
 
+  find_outer_pids(profile, contents);
   add_recordings(contents, context, loaded);
   std::ranges::for_each(files, &MappedFile::verify);
 

@@ -181,7 +181,11 @@ class StackReader {
   StackEnd take_end() {
     if (const auto end = method_of(frames_.back()).end) {
       frames_.pop_back();
-      return *end;
+
+      // async-profiler may take one step beyond the entry.
+      const bool is_at_entry = producer_ == JvmRecorder::other && *end == StackEnd::chain_ended &&
+                               !frames_.empty() && starts_threads(method_of(frames_.back()));
+      return is_at_entry ? StackEnd::complete : *end;
     }
     if (stack_[truncated_slot_] != 0) {
       return StackEnd::depth_limit;
