@@ -69,7 +69,12 @@ UnwindRule fallback_rule(const ElfView& file, const FrameTable& frames, const Sy
       has_prologue ? rest.first(std::min(rest.size(), function->range.size())) : rest;
 
   const CodePosition position = {code, address - start, has_prologue, role};
-  return is_x86 ? x86_64::rule_from_code(position) : aarch64::rule_from_code(position);
+  UnwindRule rule = is_x86 ? x86_64::rule_from_code(position) : aarch64::rule_from_code(position);
+
+  if (rule.kind == RuleKind::frame_record && function == nullptr) {
+    rule.end = StackEnd::no_unwind_table;
+  }
+  return rule;
 }
 
 }  // namespace hotlens

@@ -11,7 +11,9 @@ namespace hotlens {
 // Null for an architecture that hotlens does not unwind.
 const RegisterRoles* register_roles(Architecture architecture);
 
-// `function` is the symbol that holds the address, if there is one.
+// `function` is the symbol that holds the address, if there is one. Without it no prologue
+// can confirm a frame record, and the rule has an `end`: a stack that passes it is not to be
+// trusted.
 UnwindRule fallback_rule(const ElfView& file, const FrameTable& frames, const Symbol* function,
                          ElfAddress address, AddressRole role);
 

@@ -11,9 +11,18 @@ CallTree::CallTree(const Selection& selection, Grouping grouping) : keys_(select
   index_children();
 
   const std::vector<StackId>& stack_of_sample = selection.profile().samples.stack;
-  self_ = CostMatrix(size(), selection.measures().size());
+  const std::vector<Cost> no_costs(selection.measures().size());
+  self_ = CostMatrix(1, no_costs.size());
+  self_rows_.resize(size());
+
+  uint32_t last_row = 0;
   selection.for_each_sample([&](size_t sample, size_t measure, Cost cost) {
-    self_.at(node_of_stack[stack_of_sample[sample]], measure) += cost;
+    uint32_t& row = self_rows_[node_of_stack[stack_of_sample[sample]]];
+    if (row == 0) {
+      row = ++last_row;
+      self_.append(no_costs);
+    }
+    self_.at(row, measure) += cost;
   });
 }
 
@@ -69,10 +78,13 @@ void CallTree::index_children() {
 }
 
 CostMatrix CallTree::total_costs() const {
-  CostMatrix totals = self_;
+  CostMatrix totals(size(), measure_count());
 
-  for (Node node = size() - 1; !is_root(node); --node) {
-    totals.add(parent(node), totals[node]);
+  for (Node node = size(); node-- > 0;) {
+    totals.add(node, self_costs(node));
+    if (!is_root(node)) {
+      totals.add(parent(node), totals[node]);
+    }
   }
   return totals;
 }

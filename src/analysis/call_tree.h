@@ -26,7 +26,8 @@ class CallTree {
   }
 
   // By node: the samples that end in it, and those that pass through it or end in it.
-  const CostMatrix& self_costs() const { return self_; }
+  size_t measure_count() const { return self_.columns(); }
+  CostRow self_costs(Node node) const { return self_[self_rows_[node]]; }
   CostMatrix total_costs() const;
 
   // Depth first, without recursion: enter(node) comes before a node's children, leave(node) after.
@@ -56,7 +57,8 @@ class CallTree {
 
   FrameKeys keys_;
   PrefixTree nodes_{stack_end_count};
-  CostMatrix self_{0, 0};
+  CostMatrix self_{0, 0};  // Most nodes have no samples of their own, and share the empty row zero.
+  std::vector<uint32_t> self_rows_;
   std::vector<Node> children_;
   std::vector<uint32_t> child_starts_;
 };

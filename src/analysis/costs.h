@@ -42,6 +42,13 @@ class CostMatrix {
     }
   }
 
+  // Wraps around below zero, for a sum that is to be added afterwards.
+  void subtract(size_t row, CostRow costs) {
+    for (size_t column = 0; column < columns_; ++column) {
+      at(row, column) += {-costs[column].samples, -costs[column].weight};
+    }
+  }
+
   void append(CostRow costs) { costs_.insert(costs_.end(), costs.begin(), costs.end()); }
 
  private:

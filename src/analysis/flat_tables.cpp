@@ -10,22 +10,23 @@ namespace {
 using Node = CallTree::Node;
 using MaybeKey = std::optional<Key>;
 
-// Adds up the nodes by key_of(node), except those that have a node of the same key above them.
+// Adds up the nodes by key_of(node), except those that have a node of the same key above them. The
+// total of a node is what the walk has passed between entering and leaving it.
 template <typename KeyOf>
 CostMatrix totals_by(const CallTree& tree, KeyOf key_of) {
-  const CostMatrix node_totals = tree.total_costs();
-  CostMatrix totals(tree.labels().size(), node_totals.columns());
+  CostMatrix totals(tree.labels().size(), tree.measure_count());
+  CostMatrix passed(1, tree.measure_count());
   std::vector<uint32_t> open(tree.labels().size());
 
   const auto enter = [&](Node node) {
-    const MaybeKey key = key_of(node);
-    if (key && open[*key]++ == 0) {
-      totals.add(*key, node_totals[node]);
+    if (const MaybeKey key = key_of(node); key && open[*key]++ == 0) {
+      totals.subtract(*key, passed[0]);
     }
+    passed.add(0, tree.self_costs(node));
   };
   const auto leave = [&](Node node) {
-    if (const MaybeKey key = key_of(node)) {
-      --open[*key];
+    if (const MaybeKey key = key_of(node); key && --open[*key] == 0) {
+      totals.add(*key, passed[0]);
     }
   };
 
@@ -37,11 +38,11 @@ CostMatrix totals_by(const CallTree& tree, KeyOf key_of) {
 
 template <typename KeyOf>
 CostMatrix self_costs_by(const CallTree& tree, KeyOf key_of) {
-  CostMatrix self(tree.labels().size(), tree.self_costs().columns());
+  CostMatrix self(tree.labels().size(), tree.measure_count());
 
   for (Node node = 0; node < tree.size(); ++node) {
     if (const MaybeKey key = key_of(node)) {
-      self.add(*key, tree.self_costs()[node]);
+      self.add(*key, tree.self_costs(node));
     }
   }
   return self;
@@ -81,7 +82,7 @@ std::string name_or_unknown(const std::string& name) {
 CostTable flat_table(const CallTree& tree, SortOrder order) {
   // A root has samples of its own only if all their frames were folded away.
   const auto key_of = [&](Node node) {
-    const bool is_bare_root = tree.is_root(node) && !has_samples(tree.self_costs()[node]);
+    const bool is_bare_root = tree.is_root(node) && !has_samples(tree.self_costs(node));
     return is_bare_root ? MaybeKey() : tree.key(node);
   };
 

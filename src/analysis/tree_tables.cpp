@@ -38,12 +38,12 @@ std::vector<Branch> split(const CallTree& tree, std::span<const Trail> trails, u
     const Key key = tree.key(trail.reached);
     const auto [found, is_new] = branch_of_key.try_emplace(key, branches.size());
     if (is_new) {
-      branches.push_back({{key, depth}, std::vector<Cost>(tree.self_costs().columns())});
+      branches.push_back({{key, depth}, std::vector<Cost>(tree.measure_count())});
     }
 
     Branch& branch = branches[found->second];
     for (size_t column = 0; column < branch.costs.size(); ++column) {
-      branch.costs[column] += tree.self_costs()[trail.leaf][column];
+      branch.costs[column] += tree.self_costs(trail.leaf)[column];
     }
     if (!tree.is_root(trail.reached) && tree.parent(trail.reached) != CallTree::complete_root) {
       branch.trails.push_back({trail.leaf, tree.parent(trail.reached)});
@@ -76,7 +76,7 @@ CostTable top_down_table(const CallTree& tree, std::span<const Measure> measures
   };
 
   // Whole stacks need no root above their entries. The others stand apart, under their reasons.
-  const bool root_has_samples = has_samples(tree.self_costs()[CallTree::complete_root]);
+  const bool root_has_samples = has_samples(tree.self_costs(CallTree::complete_root));
   std::vector<Node> tops = root_has_samples ? std::vector{CallTree::complete_root}
                                             : children_of(CallTree::complete_root);
   for (Node root = 1; root < stack_end_count; ++root) {
@@ -88,7 +88,7 @@ CostTable top_down_table(const CallTree& tree, std::span<const Measure> measures
     pending.pop_back();
 
     if (is_shown(totals[node], measures, least_share)) {
-      table.add_row({tree.key(node), depth}, tree.self_costs()[node], totals[node]);
+      table.add_row({tree.key(node), depth}, tree.self_costs(node), totals[node]);
       push(children_of(node), depth + 1);
     }
   }
@@ -103,7 +103,7 @@ CostTable bottom_up_table(const CallTree& tree, std::span<const Measure> measure
 
   std::vector<Trail> trails;
   for (Node node = 0; node < tree.size(); ++node) {
-    if (has_samples(tree.self_costs()[node])) {
+    if (has_samples(tree.self_costs(node))) {
       trails.push_back({node, node});
     }
   }

@@ -22,15 +22,37 @@ struct Tally {
   std::vector<uint64_t> unnamed_by_code;
 };
 
-// For each stack, its part that consists of a root and one frame.
-std::vector<StackId> find_outermost(const StackTree& stacks) {
-  std::vector<StackId> outermost(stacks.size());
+struct Break {
+  StackEnd end = StackEnd::complete;
+  CodeId code = 0;
+};
 
-  for (StackId stack = 0; stack < stacks.size(); ++stack) {
-    const bool is_short = stacks.is_root(stack) || stacks.is_root(stacks.parent(stack));
-    outermost[stack] = is_short ? stack : outermost[stacks.parent(stack)];
+// For each stack, where it broke: at its outermost frame, or in a chain of frame pointers below its
+// innermost gap.
+std::vector<Break> find_breaks(const Profile& profile, const Modules& modules) {
+  const StackTree& stacks = profile.stacks;
+  std::vector<Break> breaks(stacks.size());
+
+  // A missing binary could hide a gap anywhere in a recorded chain.
+  const auto lies_below_gap = [&](StackEnd end, StackId stack) {
+    if (end == StackEnd::binary_missing) {
+      const Module& module = *modules[profile.locations[stacks.key(stack)].code];
+      return module.code().kind == CodeKind::file && module.binary() == nullptr;
+    }
+    return end == StackEnd::no_frame_pointer &&
+           profile.locations[stacks.key(stacks.parent(stack))] == Location();
+  };
+
+  for (StackId stack = stack_end_count; stack < stacks.size(); ++stack) {
+    const StackId parent = stacks.parent(stack);
+    const StackEnd end =
+        stacks.is_root(parent) ? StackTree::end_of_root(parent) : breaks[parent].end;
+    const bool starts_part = stacks.is_root(parent) || lies_below_gap(end, stack);
+
+    breaks[stack] = {end,
+                     starts_part ? profile.locations[stacks.key(stack)].code : breaks[parent].code};
   }
-  return outermost;
+  return breaks;
 }
 
 Tally tally_samples(const Selection& selection) {
@@ -44,7 +66,7 @@ Tally tally_samples(const Selection& selection) {
 
   Tally tally = {
       {}, std::vector<uint64_t>(profile.codes.size()), std::vector<uint64_t>(profile.codes.size())};
-  const std::vector<StackId> outermost = find_outermost(stacks);
+  const std::vector<Break> breaks = find_breaks(profile, selection.loaded().modules);
 
   for (StackId stack = stack_end_count; stack < stacks.size(); ++stack) {
     const uint64_t count = samples_by_stack[stack];
@@ -58,9 +80,8 @@ Tally tally_samples(const Selection& selection) {
     tally.by_code[function.code] += count;
     tally.unnamed_by_code[function.code] += function.is_named() ? 0 : count;
 
-    const StackEnd end = StackTree::end_of_root(stacks.parent(outermost[stack]));
-    if (end != StackEnd::complete) {
-      tally.by_break[{end, profile.locations[stacks.key(outermost[stack])].code}] += count;
+    if (breaks[stack].end != StackEnd::complete) {
+      tally.by_break[{breaks[stack].end, breaks[stack].code}] += count;
     }
   }
   return tally;

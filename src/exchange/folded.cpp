@@ -34,7 +34,7 @@ void write_folded(const Selection& selection, const FoldedOptions& options, Outp
   const auto enter = [&](CallTree::Node node) {
     path += texts[tree.key(node)];
 
-    const Cost& cost = tree.self_costs()[node].front();
+    const Cost& cost = tree.self_costs(node).front();
     if (cost.samples != 0) {
       const std::string_view frames = path.empty() ? bare_root : path;
       output.write(frames.substr(0, frames.size() - 1));

@@ -44,6 +44,7 @@ struct Code {
 
   // The first mapping of it.
   int32_t pid = -1;
+  uint64_t mapped_time_ns = 0;  // Zero if it is older than the recording.
   RuntimeRange mapped_range;
   FileOffset mapped_offset;
 

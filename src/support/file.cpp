@@ -36,6 +36,7 @@ std::optional<FileStatus> status_at(int directory, const char* path, int flags) 
       .device = makedev(status.stx_dev_major, status.stx_dev_minor),
       .inode = status.stx_ino,
       .size = status.stx_size,
+      .link_count = status.stx_nlink,
       .modified = to_wall_time(status.stx_mtime),
       .changed = to_wall_time(status.stx_ctime),
       .created = has_birth_time ? std::optional(to_wall_time(status.stx_btime)) : std::nullopt,

@@ -19,6 +19,7 @@ struct FileStatus {
   uint64_t device = 0;
   uint64_t inode = 0;
   uint64_t size = 0;
+  uint32_t link_count = 0;
   WallTime modified;
   WallTime changed;                 // Also moves when the file is renamed or its times are set.
   std::optional<WallTime> created;  // Not every file system keeps it.

@@ -2,6 +2,7 @@
 
 #include "symbols/code_hash.h"
 #include "symbols/debuginfod.h"
+#include "symbols/recording_times.h"
 #include "symbols/running_kernel.h"
 
 namespace hotlens {
@@ -32,9 +33,10 @@ Objection check_inode_and_time(const Code& code, const Origin& origin, const Fil
     return "not the file that ran: its inode differs";
   }
 
-  // Without an inode, a file that was moved into place shows only in its time of change.
-  if (origin.ended && (code.inode != 0 ? status.modified : status.changed) > *origin.ended) {
-    return "not the file that ran: it changed after the recording";
+  // `cp -p` sets the time of modification back, but not that of change. A new hard link, which
+  // cargo makes at every build, moves only the latter.
+  if (is_after_mapping(status.link_count > 1 ? status.modified : status.changed, code, origin)) {
+    return "not the file that ran: it has changed since";
   }
   return std::nullopt;
 }
@@ -113,19 +115,16 @@ bool is_build_id_trusted(const Code& code, const Origin& origin) {
   if (code.build_id.empty()) {
     return false;
   }
-  if (!code.is_build_id_by_path || code.inode == 0 || !origin.started || !origin.ended) {
+
+  const bool can_be_checked = code.is_build_id_by_path && code.inode != 0;
+  const auto opened = can_be_checked ? File::open_regular(code.path) : std::nullopt;
+  if (!opened || (is_same_inode(code, opened->status()) && is_same_generation(code, *opened))) {
     return true;
   }
 
-  const auto opened = File::open_regular(code.path);
-  if (!opened) {
-    return true;
-  }
-
-  const FileStatus status = opened->status();
-  const bool appeared_meanwhile =
-      status.changed >= *origin.started && status.changed <= *origin.ended;
-  return !appeared_meanwhile || (is_same_inode(code, status) && is_same_generation(code, *opened));
+  const ElfFilePointer successor = ElfFile::map(*opened);
+  return !successor || !successor->build_id().matches(code.build_id) ||
+         !is_during_recording(opened->status().changed, code, origin);
 }
 
 FoundFile find_binary(const Code& code, const SearchContext& context) {

@@ -26,6 +26,23 @@ std::optional<DebugLink> read_debug_link(const ElfFile& binary) {
   return cursor.ok() ? std::optional(link) : std::nullopt;
 }
 
+struct SupplementLink {
+  std::string_view name;
+  BuildId id;
+};
+
+// GNU's section has a build id. That of DWARF 5 (section 7.3.6) has a checksum, which the
+// supplementary file repeats in its own.
+SupplementLink read_supplement_link(const ElfFile& file) {
+  if (ByteCursor gnu(file.view().section_bytes(".gnu_debugaltlink")); !gnu.at_end()) {
+    return {gnu.read_c_string(), BuildId(gnu.rest())};
+  }
+
+  ByteCursor cursor(file.view().section_bytes(".debug_sup"));
+  cursor.skip(3);  // The version, and whether this file is the supplement.
+  return {cursor.read_c_string(), BuildId(cursor.take(cursor.read_uleb128()))};
+}
+
 class DebugFileSearch {
  public:
   DebugFileSearch(const Code& code, BuildId build_id, const SearchContext& context)
@@ -127,9 +144,9 @@ FoundFile find_debug_file(const Code& code, const ElfFilePointer& binary,
 }
 
 FoundFile find_supplementary_file(const ElfFile& debug_file, const SearchContext& context) {
-  ByteCursor cursor(debug_file.view().section_bytes(".gnu_debugaltlink"));
-  const std::string_view link = cursor.read_c_string();
-  const BuildId build_id(cursor.rest());
+  const SupplementLink named = read_supplement_link(debug_file);
+  const std::string_view link = named.name;
+  const BuildId& build_id = named.id;
   if (build_id.empty()) {
     return {};
   }
@@ -140,7 +157,8 @@ FoundFile find_supplementary_file(const ElfFile& debug_file, const SearchContext
   const Code linked = {.kind = CodeKind::file, .path = directory / link};
 
   const auto check = [&](const ElfFile& candidate, const File& /*opened*/) {
-    return check_build_id(candidate, build_id);
+    const bool has_checksum = read_supplement_link(candidate).id == build_id;
+    return has_checksum ? Objection() : check_build_id(candidate, build_id);
   };
 
   FileSearch search;

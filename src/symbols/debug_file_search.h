@@ -11,7 +11,7 @@ namespace hotlens {
 FoundFile find_debug_file(const Code& code, const ElfFilePointer& binary,
                           const SearchContext& context);
 
-// For a file with a .gnu_debugaltlink section.
+// For a file with a .gnu_debugaltlink or .debug_sup section.
 FoundFile find_supplementary_file(const ElfFile& debug_file, const SearchContext& context);
 
 }  // namespace hotlens

@@ -6,56 +6,74 @@
 
 namespace hotlens {
 
+namespace {
+
+// Linkers fold identical functions, so the symbol at an address may be another function's.
+bool is_same_function(std::string_view symbol_name, std::string_view declared_name) {
+  return symbol_name == declared_name ||
+         (!declared_name.empty() && short_name(symbol_name) == short_name(declared_name));
+}
+
+}  // namespace
+
 FunctionId FunctionTable::add(std::string_view linker_name) {
   functions_.push_back({.linker_name = std::string(linker_name), .code = id_});
   return functions_.size() - 1;
 }
 
-void FunctionTable::declare(const Symbol& symbol) {
+void FunctionTable::declare(const Symbol& symbol, const DeclaredFunction& holder) {
   // A JIT compiles one function many times.
-  if (code_.kind == CodeKind::anonymous || by_symbol_.contains(&symbol)) {
+  if (code_.kind == CodeKind::anonymous || !by_symbol_.try_emplace(&symbol).second) {
     return;
   }
 
   const SourceName source = source_name(symbol.name);
-  if (source.is_part) {
+  const bool is_declared = is_same_function(source.name, holder.name);
+  if (source.is_part && !is_declared && seen_parts_.try_emplace(symbol.name).second) {
     return;
   }
 
-  const FunctionId function = add(source.name);
-  by_symbol_.emplace(&symbol, function);
+  FunctionId function = functions_.size();
+  if (is_declared) {
+    function = by_declaration_.try_emplace(holder, function).first->second;
+  }
+  if (function == functions_.size()) {
+    add(source.name);
+  }
+  by_symbol_[&symbol] = function;
 
-  auto [namesakes, is_first] = by_name_.try_emplace(source.name, Namesakes{function});
-  namesakes.value().is_ambiguous = !is_first;
+  auto [namesake, is_first] = by_name_.try_emplace(source.name, function);
+  if (namesake->second != function) {
+    namesake.value().reset();
+  }
 }
 
 FunctionId FunctionTable::of_symbol(const Symbol& symbol) {
-  const auto known = by_symbol_.find(&symbol);
-  if (known != by_symbol_.end()) {
-    return known->second;
-  }
+  std::optional<FunctionId>& function = by_symbol_[&symbol];
 
-  const bool is_jit = code_.kind == CodeKind::anonymous;
-  const FunctionId function = of_name(is_jit ? symbol.name : source_name(symbol.name).name, false);
-  by_symbol_.emplace(&symbol, function);
-  return function;
+  if (!function) {
+    function =
+        of_name(code_.kind == CodeKind::anonymous ? symbol.name : source_name(symbol.name).name);
+  }
+  return *function;
 }
 
-FunctionId FunctionTable::of_inlined(std::string_view name) {
-  return of_name(name, true);
+FunctionId FunctionTable::of_inlined(const DeclaredFunction& function) {
+  const auto [found, is_new] = by_declaration_.try_emplace(function, functions_.size());
+
+  if (is_new) {
+    functions_[add(function.name)].is_only_inlined = true;
+  }
+  return found->second;
 }
 
-FunctionId FunctionTable::of_name(std::string_view name, bool is_inlined) {
-  auto [found, is_new] = by_name_.try_emplace(name);
-  Namesakes& namesakes = found.value();
+FunctionId FunctionTable::of_name(std::string_view name) {
+  std::optional<FunctionId>& function = by_name_[name];
 
-  if (is_new || namesakes.is_ambiguous) {
-    namesakes = {add(name)};
-    functions_.back().is_only_inlined = true;
+  if (!function) {
+    function = add(name);
   }
-
-  functions_[namesakes.shared].is_only_inlined &= is_inlined;
-  return namesakes.shared;
+  return *function;
 }
 
 FunctionId FunctionTable::of_unnamed(uint64_t start) {

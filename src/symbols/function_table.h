@@ -1,6 +1,7 @@
 // Decides which symbols and inlined calls of a module are one function.
 #pragma once
 
+#include <optional>
 #include <string_view>
 #include <vector>
 
@@ -9,35 +10,42 @@
 
 namespace hotlens {
 
+// A function as DWARF knows it.
+struct DeclaredFunction {
+  std::string_view name;
+  uint32_t declaration = 0;  // See SourceScopes.
+
+  size_t hash() const { return Hash()(name) + declaration; }
+  friend bool operator==(const DeclaredFunction& left, const DeclaredFunction& right) = default;
+};
+
 // Adds the functions of one module to a list. The names that it is given must outlive it.
 class FunctionTable {
  public:
   FunctionTable(CodeId id, const Code& code, std::vector<Function>& functions)
       : id_(id), code_(code), functions_(functions) {}
 
-  // Call this for every sampled symbol first. Two static functions may share a name, and then an
-  // inlined copy or a clone must not be taken for either.
-  void declare(const Symbol& symbol);
+  // Call this for every sampled symbol first, with the function that DWARF has at its address, if
+  // any. Two static functions may share a name, and then only DWARF can say whose a clone is.
+  void declare(const Symbol& symbol, const DeclaredFunction& holder);
 
   FunctionId of_symbol(const Symbol& symbol);
-  FunctionId of_inlined(std::string_view name);
-  FunctionId of_recorded(std::string_view name) { return of_name(name, false); }
+  FunctionId of_inlined(const DeclaredFunction& function);
+  FunctionId of_recorded(std::string_view name) { return of_name(name); }
   FunctionId of_unnamed(uint64_t start);
 
  private:
-  struct Namesakes {
-    FunctionId shared;  // What parts and inlined copies belong to.
-    bool is_ambiguous = false;
-  };
-
   FunctionId add(std::string_view linker_name);
-  FunctionId of_name(std::string_view name, bool is_inlined);
+  FunctionId of_name(std::string_view name);
 
   CodeId id_;
   const Code& code_;
   std::vector<Function>& functions_;
-  HashMap<const void*, FunctionId> by_symbol_;
-  HashMap<std::string_view, Namesakes> by_name_;
+  HashMap<const void*, std::optional<FunctionId>>
+      by_symbol_;  // Empty for a part that is yet to be placed.
+  HashMap<DeclaredFunction, FunctionId> by_declaration_;
+  HashMap<std::string_view, std::optional<FunctionId>> by_name_;  // Empty if several have the name.
+  HashMap<std::string_view, bool> seen_parts_;
   HashMap<uint64_t, FunctionId> unnamed_;
 };
 

@@ -50,8 +50,10 @@ KernelSymbols::Found KernelSymbols::find(const SearchContext& context) const {
     found.attempts.push_back({running_list, "not the kernel that was recorded"});
   }
 
-  if (!found.list && !kernel_.build_id.empty() && can_be_placed) {
-    found.list = try_list(perf_cache_entry(kernel_.build_id) + "/kallsyms", found.attempts);
+  if (!kernel_.build_id.empty() && can_be_placed) {
+    for (const std::string& path : kallsyms_paths(kernel_.build_id, context)) {
+      found.list = found.list ? std::move(found.list) : try_list(path, found.attempts);
+    }
   }
   return found;
 }

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "support/text.h"
+#include "symbols/recording_times.h"
 
 namespace hotlens {
 namespace {
@@ -53,6 +54,14 @@ std::vector<std::string> candidate_paths(const Code& code, const SearchContext& 
   return paths;
 }
 
+// Nobody removes these files from /tmp. A JIT names its code after it has mapped it.
+bool is_left_by_earlier_process(const std::string& path, const Code& code, const Origin& origin) {
+  const bool is_in_place =
+      path.starts_with("/proc/") || path == fmt::format("/tmp/perf-{}.map", code.pid);
+  const auto status = is_in_place ? file_status(path) : std::nullopt;
+  return status && is_before_mapping(status->modified, code, origin);
+}
+
 }  // namespace
 
 PerfMap parse_perf_map(std::string text) {
@@ -85,6 +94,11 @@ PerfMap parse_perf_map(std::string text) {
 
 PerfMap find_perf_map(const Code& code, const SearchContext& context, Attempts& attempts) {
   for (const std::string& path : candidate_paths(code, context)) {
+    if (is_left_by_earlier_process(path, code, context.origin)) {
+      attempts.push_back({path, "left by an earlier process with the same id"});
+      continue;
+    }
+
     auto text = read_file(path);
     attempts.push_back({path, text ? "used" : "not found"});
     if (text) {

@@ -95,6 +95,10 @@ void look_up(Slice& slice, const Module& module, Detail detail) {
   slice.scopes = read_source_scopes(*module.dwarf(), addresses, detail == Detail::lines);
 }
 
+DeclaredFunction declared_function(const SourceScopes& scopes, uint32_t name) {
+  return {scopes.names[name], scopes.declarations[name]};
+}
+
 FunctionId function_at(const Place& place, FunctionTable& functions) {
   if (place.symbol != nullptr) {
     return functions.of_symbol(*place.symbol);
@@ -119,7 +123,10 @@ class Merger {
     for (const Slice& slice : slices) {
       for (const Place& place : slice.places) {
         if (place.symbol != nullptr) {
-          functions.declare(*place.symbol);
+          functions.declare(
+              *place.symbol,
+              declared_function(slice.scopes,
+                                place.chain ? slice.scopes.holders[*place.chain] : 0));
         }
       }
     }
@@ -147,7 +154,9 @@ class Merger {
 
       for (const SourceFrame& frame : place.chain ? scopes.chains[*place.chain] : bare_chain) {
         FunctionId& function = function_ids[frame.name];
-        function = function != not_yet ? function : functions.of_inlined(scopes.names[frame.name]);
+        function = function != not_yet
+                       ? function
+                       : functions.of_inlined(declared_function(scopes, frame.name));
 
         SourceFileId& file = file_ids[frame.file];
         file = file != not_yet ? file : intern_file(scopes.files[frame.file]);

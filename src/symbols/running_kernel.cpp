@@ -2,8 +2,12 @@
 
 #include <elf.h>
 #include <fmt/core.h>
+#include <linux/perf_event.h>
 #include <sys/auxv.h>
+#include <sys/mman.h>
+#include <sys/syscall.h>
 #include <sys/utsname.h>
+#include <unistd.h>
 
 #include <ctime>
 
@@ -20,6 +24,37 @@ BuildId build_id_in(const std::string& notes_path) {
   return BuildId::from_notes(as_bytes(read_file(notes_path).value_or("")));
 }
 
+std::chrono::nanoseconds time_of(clockid_t clock) {
+  timespec time = {};
+  clock_gettime(clock, &time);
+  return std::chrono::seconds(time.tv_sec) + std::chrono::nanoseconds(time.tv_nsec);
+}
+
+// No system call returns this clock, so take a sample: that of a page fault of this thread.
+std::optional<ClockReading> read_perf_clock() {
+  perf_event_attr attribute = {
+      .type = PERF_TYPE_SOFTWARE, .size = sizeof attribute, .config = PERF_COUNT_SW_PAGE_FAULTS};
+  attribute.sample_period = 1;
+  attribute.sample_type = PERF_SAMPLE_TIME;
+  attribute.exclude_kernel = 1;
+
+  const File event(syscall(SYS_perf_event_open, &attribute, 0, -1, -1, PERF_FLAG_FD_CLOEXEC), "");
+  const size_t page_size = sysconf(_SC_PAGESIZE);
+  void* memory =
+      mmap(nullptr, 2 * page_size, PROT_READ | PROT_WRITE, MAP_SHARED, event.descriptor(), 0);
+  if (memory == MAP_FAILED) {
+    return std::nullopt;
+  }
+
+  const Pages buffer({static_cast<uint8_t*>(memory), 2 * page_size});
+  const Pages untouched = Pages::allocate(page_size);
+  *static_cast<volatile uint8_t*>(untouched.bytes().data()) = 1;
+  const WallTime now = std::chrono::system_clock::now();
+
+  const auto time_ns = load<uint64_t>(&buffer.bytes()[page_size + sizeof(perf_event_header)]);
+  return time_ns != 0 ? std::optional(ClockReading{time_ns, now}) : std::nullopt;
+}
+
 }  // namespace
 
 std::string hostname() {
@@ -31,9 +66,22 @@ std::string release() {
 }
 
 WallTime boot_time() {
-  timespec uptime = {};
-  clock_gettime(CLOCK_BOOTTIME, &uptime);
-  return std::chrono::system_clock::now() - std::chrono::seconds(uptime.tv_sec + 1);
+  return std::chrono::system_clock::now() - time_of(CLOCK_BOOTTIME) - std::chrono::seconds(1);
+}
+
+std::chrono::nanoseconds time_asleep() {
+  const auto awake = time_of(CLOCK_MONOTONIC);
+  return time_of(CLOCK_BOOTTIME) - awake;
+}
+
+std::optional<ClockReading> read_clock(std::optional<int> clock_id) {
+  if (clock_id) {
+    return ClockReading{static_cast<uint64_t>(time_of(*clock_id).count()),
+                        std::chrono::system_clock::now()};
+  }
+
+  static const std::optional<ClockReading> reading = read_perf_clock();
+  return reading;
 }
 
 BuildId build_id() {

@@ -12,6 +12,15 @@ namespace hotlens::running_kernel {
 std::string hostname();
 std::string release();
 WallTime boot_time();
+std::chrono::nanoseconds time_asleep();
+
+struct ClockReading {
+  uint64_t time_ns;
+  WallTime wall_time;
+};
+
+// With no id, the clock of perf's timestamps, which takes the right to open a perf event.
+std::optional<ClockReading> read_clock(std::optional<int> clock_id);
 
 // Empty if the notes cannot be read.
 BuildId build_id();

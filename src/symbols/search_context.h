@@ -23,8 +23,16 @@ struct Origin {
   bool is_this_host = false;
   bool is_this_boot = false;
   std::string os_release;
-  std::optional<WallTime> started;
+  std::optional<WallTime> started;  // These two are the times of the recording's file.
   std::optional<WallTime> ended;
+
+  // The timestamps of one of its first records and of its last sample, if known, and their clock
+  // unless it is perf's own.
+  bool has_timestamps = false;
+  uint64_t early_time_ns = 0;
+  uint64_t last_time_ns = 0;
+  std::optional<int> clock;
+
   std::string side_folder;  // Empty if the recording has none.
 };
 

@@ -107,6 +107,16 @@ Paths debug_paths_by_build_id(const BuildId& build_id, const SearchContext& cont
   return paths;
 }
 
+Paths kallsyms_paths(const BuildId& build_id, const SearchContext& context) {
+  Paths paths;
+
+  for (const std::string& directory : context.options.debug_directories) {
+    paths.push_back(by_build_id(directory, build_id) + "/kallsyms");
+  }
+  paths.push_back(perf_cache_entry(build_id) + "/kallsyms");
+  return paths;
+}
+
 Paths debug_link_paths(const Code& code, std::string_view binary_path, std::string_view link,
                        const SearchContext& context) {
   Paths paths;

@@ -21,6 +21,7 @@ Paths recorded_paths(const Code& code, const SearchContext& context);
 // In the directories and caches that are organised by build id.
 Paths binary_paths_by_build_id(const BuildId& build_id, const SearchContext& context);
 Paths debug_paths_by_build_id(const BuildId& build_id, const SearchContext& context);
+Paths kallsyms_paths(const BuildId& build_id, const SearchContext& context);
 
 // Where gdb looks for the file that a .gnu_debuglink section names, and under --debug-dir.
 Paths debug_link_paths(const Code& code, std::string_view binary_path, std::string_view link,

@@ -172,6 +172,13 @@ def test_shares_go_by_period(work):
     assert work.json("report")["rows"][0]["self"] == [{"samples": 1, "weight": 900, "share": 0.75}]
 
 
+def test_an_event_sampled_at_a_rate_is_exported_by_its_periods(work):
+    work.shell("gcc -O2 events.c -o app")
+    work.perf_record("-e page-faults:u")
+
+    assert work.stacks().total() == work.json("report")["events"][0]["weight"]
+
+
 def test_a_clock_recorded_without_periods_still_gives_time(work):
     work.shell(PLAIN)
     work.perf_record("--no-period")

@@ -123,6 +123,38 @@ def test_without_a_build_id_a_changed_file_is_taken_only_from_the_user(work, cha
     assert "unverified" in work.hotlens("check", "--debug-dir", "kept").stdout
 
 
+@pytest.mark.parametrize("copy", ["cp perf.data later.data", "gzip -c perf.data > later.data"])
+@pytest.mark.parametrize("overwrite", ["cp other app", "cp -p other app"])
+def test_a_copy_of_a_recording_still_notices_an_overwritten_binary(work, copy, overwrite):
+    work.shell("gcc -O2 neighbours.c -o app; gcc -O2 -DOTHER neighbours.c -o other")
+    work.perf_record("-z")
+    work.shell(copy)
+    assert work.stacks("later.data").share_ending("main", "hot") > 0.6
+
+    work.shell(f"{overwrite}; {copy}")
+    assert not work.stacks("later.data").frames() & {"impostor", "hot"}
+
+
+def test_a_build_id_stays_good_when_the_recording_is_touched_after_a_rebuild(work):
+    work.shell("gcc -O2 neighbours.c -o app; mkdir kept; cp app kept/")
+    work.perf_record()
+    work.shell("gcc -O2 -DOTHER neighbours.c -o new; mv new app; sleep 0.05; touch perf.data")
+
+    assert not work.stacks("--debug-dir", ".").frames() & {"impostor", "hot"}
+    assert module_of(work, "app", "--debug-dir", "kept")["verified"]
+
+
+def test_a_file_is_one_module_whether_or_not_its_generation_was_recorded(work):
+    perf = PerfFile()
+    records = []
+    for pid, generation in ((5, 0), (6, 1234)):
+        body = words(pid << 32 | pid, 0x1000, 0x1000, 0, 0, 77, generation, 5) + padded("/lib")
+        records += [perf.side_band(10, body), perf.sample(0x1000, pid=pid)]
+    (work / "perf.data").write_bytes(perf.file(*records))
+
+    assert [row["self"][0]["samples"] for row in work.json("report")["rows"]] == [2]
+
+
 def test_a_live_process_in_a_private_mount_lends_its_binary(work):
     work.shell("gcc -O2 chain.c -o app; mkdir private")
     hidden = work / "private/app"
@@ -340,6 +372,32 @@ def test_a_dwz_file_of_another_build_is_refused(work):
     assert "dwz file" in notes(work)
 
 
+def test_dwz_in_the_form_of_dwarf_5_gives_inlines(work):
+    work.shell("gcc -O2 -g inline.c -o app; cp app twin; dwz -5 -m common -M $PWD/common app twin")
+    work.perf_record()
+
+    assert work.stacks().share_ending(*INLINED) > 0.9
+
+
+def test_namesakes_stay_apart_and_the_copies_of_one_function_do_not(work):
+    (work / "namesakes.cpp").write_text("""#include "spin.h"
+        INLINE void put(int) { SPIN(40); }
+        INLINE void put(double) { SPIN(40); }
+        INLINE void both() { SPIN(40); }
+        int main() {
+          void (*volatile out_of_line)() = both;
+          put(1), put(1.0), both(), out_of_line();
+          [] () __attribute__((always_inline)) { SPIN(40); }();
+          [] () __attribute__((always_inline)) { SPIN(40); }();
+        }""")
+    work.shell("g++ -O2 -g namesakes.cpp -o app")
+    work.perf_record()
+
+    names = [row["name"] for row in work.json("report")["rows"] if row["self"][0]["share"] > 0.1]
+    lambdas = [f"main::{{lambda:{line}:12}}::operator()" for line in (8, 9)]
+    assert sorted(names) == ["both", *lambdas, "put", "put"]
+
+
 def test_inlined_lambdas_in_an_unnamed_namespace_get_their_scopes(work):
     (work / "lambda.cpp").write_text("""#include "spin.h"
         namespace { namespace inner { INLINE void step() { SPIN(100); } }
@@ -349,7 +407,7 @@ def test_inlined_lambdas_in_an_unnamed_namespace_get_their_scopes(work):
     work.perf_record()
 
     scope = "(anonymous namespace)::"
-    frames = (f"{scope}run", f"{scope}run::{{lambda}}::operator()", f"{scope}inner::step")
+    frames = (f"{scope}run", f"{scope}run::{{lambda:3:29}}::operator()", f"{scope}inner::step")
     assert work.stacks().share_ending("main", *frames) > 0.9
 
 
@@ -390,5 +448,8 @@ def test_the_perf_map_of_a_real_jit_names_its_code(work):
 
     try:
         assert work.stacks().share(lambda stack: "spinning" in stack[-1]) > 0.4
+
+        os.utime(f"/tmp/perf-{pid}.map", (1, 1))
+        assert not any("spinning" in frame for frame in work.stacks().frames())
     finally:
         Path(f"/tmp/perf-{pid}.map").unlink()

@@ -83,13 +83,35 @@ def test_frames_that_hang_on_other_registers_or_expressions_are_unwound(work):
 
 def test_a_frame_pointer_chain_that_skips_a_caller_is_marked(work):
     work.shell(
-        "gcc -O2 -fomit-frame-pointer -c lto_part.c;"
+        "gcc -O2 -fomit-frame-pointer -ffixed-rbp -c lto_part.c;"
         "gcc -O2 -fno-omit-frame-pointer lto_main.c lto_part.o -o app"
     )
     work.perf_record("--call-graph fp")
 
     assert work.stacks().share(lambda stack: stack[0] == "[incomplete: no frame pointer]") > 0.9
     assert "no frame pointer" in work.hotlens("report").stderr
+    assert work.stacks().most_common(1)[0][0][-3:] == ("main", "[unknown]", "hot")
+    assert work.json("check")["incomplete_details"][0]["modules"][0]["module"] == "app"
+
+
+LIBRARY_BELOW_FRAME_POINTERS = """gcc -O2 -shared -fPIC {} -DWORK=work plugin.c -o plugin.so
+    gcc -O2 -fno-omit-frame-pointer hop_and_load.c -o app"""
+
+
+def test_a_chain_through_a_missing_binary_is_not_called_whole(work):
+    work.shell(LIBRARY_BELOW_FRAME_POINTERS.format(""))
+    work.perf_record("--call-graph fp")
+    (work / "plugin.so").unlink()
+
+    worst = work.json("check")["incomplete_details"][0]
+    assert (worst["reason"], worst["modules"][0]["module"]) == ("binary missing", "plugin.so")
+
+
+def test_a_guess_in_stripped_code_without_tables_is_not_called_whole(work):
+    work.shell(LIBRARY_BELOW_FRAME_POINTERS.format(f"-s {NO_TABLES}"))
+    work.perf_record()
+
+    assert work.stacks().share(lambda stack: stack[0] == "[incomplete: no unwind table]") > 0.9
 
 
 def test_a_frame_pointer_chain_that_reaches_main_is_whole(work):

@@ -43,6 +43,9 @@ StackEnd end_without_entry(FrameList& list, bool is_at_limit) {
 }  // namespace
 
 StackEnd check_frame_pointer_chain(FrameList& list, Architecture architecture, bool is_at_limit) {
+  // The worst that is known of the frames so far: a gap, or code that cannot be checked for one.
+  StackEnd doubt = StackEnd::complete;
+
   for (size_t index = list.part_start(); index < list.size(); ++index) {
     const UnwindRule rule = list.rule_of(list.frames()[index]);
     const bool is_last = index + 1 == list.size();
@@ -50,14 +53,20 @@ StackEnd check_frame_pointer_chain(FrameList& list, Architecture architecture, b
 
     if (is_thread_entry(rule) || ((breaks_chain || is_last) && starts_thread(list, index))) {
       list.truncate(index + 1);
-      return StackEnd::complete;
+      return doubt;
     }
+
     if (breaks_chain) {
-      return StackEnd::no_frame_pointer;
+      doubt = StackEnd::no_frame_pointer;
+    } else if (doubt == StackEnd::complete && !is_last) {
+      doubt = rule.end;
+    }
+    if (breaks_chain && !is_last) {
+      list.insert_gap(++index);
     }
   }
 
-  return end_without_entry(list, is_at_limit);
+  return doubt == StackEnd::no_frame_pointer ? doubt : end_without_entry(list, is_at_limit);
 }
 
 StackEnd check_branch_chain(FrameList& list, bool is_at_limit) {

@@ -18,6 +18,7 @@ Code code_of(const MmapRecord& record, CodeKind kind) {
           .inode = record.inode,
           .inode_generation = record.inode_generation,
           .pid = record.pid,
+          .mapped_time_ns = record.time_ns,
           .mapped_range = record.range,
           .mapped_offset = record.offset};
 }
@@ -70,6 +71,13 @@ void CodeTable::find_build_id(Code& code) const {
   }
 }
 
+// The mappings that perf makes up for a running process have no generation. Those of its children
+// do, and are of the same files.
+uint64_t CodeTable::generation_of(const MmapRecord& record) const {
+  const Key without = {CodeKind::file, std::string(record.path), "", record.inode, 0};
+  return ids_.contains(without) ? 0 : record.inode_generation;
+}
+
 Mapping CodeTable::user_mapping(const MmapRecord& record) {
   if (record.path == "[vdso]") {
     Code code = code_of(record, CodeKind::vdso);
@@ -81,12 +89,13 @@ Mapping CodeTable::user_mapping(const MmapRecord& record) {
     const Code code = {.kind = CodeKind::anonymous,
                        .path = "//anon",
                        .pid = record.pid,
+                       .mapped_time_ns = record.time_ns,
                        .mapped_range = record.range,
                        .mapped_offset = {record.range.start.value}};
     return mapping_of(code, static_cast<uint32_t>(record.pid));
   }
 
-  return mapping_of(code_of(record, CodeKind::file), record.inode_generation);
+  return mapping_of(code_of(record, CodeKind::file), generation_of(record));
 }
 
 // The path ends with the name of a symbol, and the offset is that symbol's address. The range is

@@ -35,6 +35,7 @@ class CodeTable {
   using Key = std::tuple<CodeKind, std::string, std::string, uint64_t, uint64_t>;
 
   Mapping mapping_of(Code code, uint64_t distinction);
+  uint64_t generation_of(const MmapRecord& record) const;
   void find_build_id(Code& code) const;
   void map_kernel_image(const MmapRecord& record);
 

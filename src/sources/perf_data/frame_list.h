@@ -27,6 +27,7 @@ class FrameList {
   void begin_part(const AddressSpace& space) {
     space_ = &space;
     recent_mapping_ = nullptr;
+    has_guessed_ = false;
     part_start_ = frames_.size();
   }
 
@@ -40,6 +41,12 @@ class FrameList {
   void insert(size_t index, CodeAddress address) {
     frames_.insert(frames_.begin() + index, frame_at(address));
   }
+
+  // Stands for frames that are known to be missing, so that no false call is shown across them.
+  void insert_gap(size_t index) {
+    frames_.insert(frames_.begin() + index, {{}, nullptr, sites_.location(nullptr, {})});
+  }
+
   void replace(size_t index, CodeAddress address) { frames_[index] = frame_at(address); }
 
   UnwindRule rule_of(const StackFrame& frame) {
@@ -58,9 +65,13 @@ class FrameList {
     }
 
     const Site& site = sites_.with_rule(*mapping, address);
+    has_guessed_ |= site.rule.kind == RuleKind::frame_record && site.rule.end != StackEnd::complete;
     frames_.push_back({address, mapping, site.id});
     return &site.rule;
   }
+
+  // Whether the walk of this part took a frame pointer on trust, and so may have skipped a frame.
+  bool has_guessed() const { return has_guessed_; }
 
   const FrameRow* row(CodeAddress address) { return sites_.row(*frames_.back().mapping, address); }
   void restart() { truncate(part_start_); }
@@ -84,6 +95,7 @@ class FrameList {
   const AddressSpace* space_ = nullptr;
   const Mapping* recent_mapping_ = nullptr;
   size_t part_start_ = 0;
+  bool has_guessed_ = false;
 };
 
 }  // namespace hotlens::perf_data

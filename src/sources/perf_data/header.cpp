@@ -38,7 +38,11 @@ void describe_event(const perf_event_attr& attribute, Event& event) {
   event.unit = is_clock ? Unit::nanoseconds : Unit::count;
   event.is_read_with_another =
       (attribute.sample_type & PERF_SAMPLE_READ) != 0 && attribute.sample_period == 0;
-  event.is_measured_by_weight = event.is_read_with_another && !is_clock;
+
+  // At a fixed rate the kernel keeps changing the period, so samples follow time, not the event.
+  const bool follows_time = is_clock || event.name.ends_with("cycles");
+  event.is_measured_by_weight =
+      event.is_read_with_another ? !is_clock : attribute.freq && !follows_time;
   event.is_precise = !event.is_read_with_another &&
                      (attribute.precise_ip >= 2 || (is_raised_by_software && !is_clock));
 }

@@ -12,7 +12,7 @@ void Machine::apply(const RawRecord& record, uint64_t time_ns) {
   switch (record.header.type) {
     case PERF_RECORD_MMAP:
     case PERF_RECORD_MMAP2:
-      return map(parse_mmap(record));
+      return map(parse_mmap(record), time_ns);
     case PERF_RECORD_COMM:
       return processes_.rename(parse_comm(record));
     case PERF_RECORD_FORK:
@@ -26,7 +26,9 @@ void Machine::apply(const RawRecord& record, uint64_t time_ns) {
   }
 }
 
-void Machine::map(const MmapRecord& record) {
+void Machine::map(MmapRecord record, uint64_t time_ns) {
+  record.time_ns = time_ns;
+
   if (record.cpu_mode == PERF_RECORD_MISC_KERNEL) {
     codes_.map_in_kernel(record);
   } else if (record.cpu_mode == PERF_RECORD_MISC_GUEST_KERNEL ||

@@ -27,7 +27,7 @@ class Machine {
   CodeTable& codes() { return codes_; }
 
  private:
-  void map(const MmapRecord& record);
+  void map(MmapRecord record, uint64_t time_ns);
 
   CodeTable codes_;
   ProcessTable processes_;

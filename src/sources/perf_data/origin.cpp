@@ -30,6 +30,19 @@ Origin OriginProbe::conclude(const Metadata& metadata,
   return origin;
 }
 
+void describe_clock(const Header& header, uint64_t early_time_ns, Origin& origin) {
+  if (header.events().empty()) {
+    return;
+  }
+
+  const perf_event_attr& attribute = header.events()[0].attribute;
+  origin.has_timestamps =
+      (attribute.sample_type & PERF_SAMPLE_TIME) != 0 && attribute.sample_id_all;
+  origin.early_time_ns = early_time_ns;
+  origin.last_time_ns = header.end_ns().value_or(0);
+  origin.clock = attribute.use_clockid ? std::optional(attribute.clockid) : std::nullopt;
+}
+
 Architecture recorded_architecture(const Header& header, const Origin& origin) {
   if (!header.metadata().architecture.empty()) {
     return architecture_from_name(header.metadata().architecture);

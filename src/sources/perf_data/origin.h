@@ -23,6 +23,9 @@ class OriginProbe {
   bool found_same_file_ = false;
 };
 
+// `early_time_ns` is that of a record near the start.
+void describe_clock(const Header& header, uint64_t early_time_ns, Origin& origin);
+
 Architecture recorded_architecture(const Header& header, const Origin& origin);
 
 }  // namespace hotlens::perf_data

@@ -170,6 +170,7 @@ class Scan {
   SamplePipeline& pipeline() {
     if (!pipeline_) {
       Origin origin = origin_probe_.conclude(header_.metadata(), container_.status());
+      describe_clock(header_, queue_.latest_order(), origin);
       origin.side_folder = result_.side_folder;
       pipeline_.emplace(header_, origin, context_, blocks_, result_);
     }

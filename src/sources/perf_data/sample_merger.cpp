@@ -55,11 +55,11 @@ void SampleMerger::add_counter_samples(const SampleBatch::Entry& entry, Sample s
 
     // Counters that threads inherit share one id, but each thread has its own total.
     const uint64_t value = record.counters.value(index);
-    const uint64_t last =
-        std::exchange(last_values_[{id, attribute.inherit ? entry.thread : 0}], value);
-    if (value < last) {
-      ++profile_.diagnostics.oddities["counter values that went backwards"];
-    } else if (value != last) {
+    uint64_t last = std::exchange(last_values_[{id, attribute.inherit ? record.tid : 0}], value);
+
+    // A total that has fallen is that of a new thread with an old id.
+    last = value < last ? 0 : last;
+    if (value != last) {
       sample.event = event->id;
       sample.weight = value - last;
       profile_.add_sample(sample);

@@ -20,9 +20,9 @@ class SampleMerger {
  private:
   struct Counter {
     uint64_t id;
-    ThreadId thread;
+    int32_t tid;
 
-    size_t hash() const { return mix_bits(id + (uint64_t{thread} << 32)); }
+    size_t hash() const { return mix_bits(id + (static_cast<uint64_t>(tid) << 32)); }
     friend bool operator==(const Counter& left, const Counter& right) = default;
   };
 

@@ -92,6 +92,10 @@ StackEnd StackBuilder::build(const perf_event_attr& attribute, const perf::Sampl
     return has_call_graph ? StackEnd::depth_limit : StackEnd::no_call_graph;
   }
 
+  if (is_in_kernel && attribute.exclude_callchain_kernel && !attribute.exclude_kernel) {
+    list_.insert_gap(list_.size());
+  }
+
   list_.begin_part(spaces.user);
   const StackEnd end =
       has_call_graph ? add_user_frames(attribute, sample, chain) : StackEnd::no_call_graph;
@@ -172,6 +176,10 @@ StackEnd StackBuilder::unwind(const perf_event_attr& attribute, const perf::Samp
       return StackEnd::complete;
     }
     list_.add(registers.program_counter);
+  }
+
+  if (list_.has_guessed()) {
+    return end == StackEnd::complete ? StackEnd::no_unwind_table : end;
   }
 
   const bool has_reached_start = end != StackEnd::complete &&

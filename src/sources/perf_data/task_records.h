@@ -21,6 +21,7 @@ struct MmapRecord {
   uint64_t inode = 0;
   uint64_t inode_generation = 0;
   BuildId build_id;
+  uint64_t time_ns = 0;  // Not in its body: whoever knows it fills it in.
 };
 
 // Whether it is memory without a file, where JIT compilers put their code.

@@ -19,7 +19,8 @@ DwarfImage::DwarfImage(ElfFilePointer file)
 
 DwarfImage::DwarfImage(ElfFilePointer file, const SearchContext& context)
     : DwarfImage(std::move(file)) {
-  if (file_->view().find_section(".gnu_debugaltlink") == nullptr) {
+  if (file_->view().find_section(".gnu_debugaltlink") == nullptr &&
+      file_->view().find_section(".debug_sup") == nullptr) {
     return;
   }
 

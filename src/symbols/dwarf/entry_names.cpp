@@ -1,8 +1,11 @@
 #include "symbols/dwarf/entry_names.h"
 
 #include <dwarf.h>
+#include <fmt/core.h>
 
 #include <algorithm>
+
+#include "core/byte_cursor.h"
 
 namespace hotlens {
 namespace {
@@ -10,10 +13,19 @@ namespace {
 // Damaged DWARF can refer in circles.
 constexpr unsigned longest_reference_chain = 8;
 
+Dwarf_Die* target_of(Dwarf_Attribute* reference, Dwarf_Die& target) {
+  // libdw 0.188 looks for the target of DWARF 5's form in the wrong file.
+  if (reference != nullptr && reference->form == DW_FORM_ref_sup4) {
+    Dwarf* supplement = dwarf_getalt(dwarf_cu_getdwarf(reference->cu));
+    return dwarf_offdie(supplement, load<uint32_t>(reference->valp), &target);
+  }
+  return dwarf_formref_die(reference, &target);
+}
+
 bool follow(Dwarf_Die& entry, unsigned attribute_name) {
   Dwarf_Attribute attribute;
   Dwarf_Die target;
-  if (dwarf_formref_die(dwarf_attr(&entry, attribute_name, &attribute), &target) == nullptr) {
+  if (target_of(dwarf_attr(&entry, attribute_name, &attribute), target) == nullptr) {
     return false;
   }
 
@@ -21,19 +33,50 @@ bool follow(Dwarf_Die& entry, unsigned attribute_name) {
   return true;
 }
 
-// The entry that stands in the function's namespace or class.
-Dwarf_Die declaration_of(Dwarf_Die entry) {
+// Goes from a copy of a function to its definition and on to its declaration, which stands in its
+// namespace or class. It stops early at an entry that has the attribute, if one is given.
+Dwarf_Die declaration_of(Dwarf_Die entry, unsigned wanted_attribute = 0) {
   for (unsigned step = 0; step < longest_reference_chain; ++step) {
-    if (!follow(entry, DW_AT_abstract_origin) && !follow(entry, DW_AT_specification)) {
+    if (dwarf_hasattr(&entry, wanted_attribute) != 0 ||
+        (!follow(entry, DW_AT_abstract_origin) && !follow(entry, DW_AT_specification))) {
       break;
     }
   }
   return entry;
 }
 
-const char* inherited_string(Dwarf_Die& entry, unsigned attribute_name) {
+Dwarf_Attribute* inherited(const Dwarf_Die& entry, unsigned name, Dwarf_Attribute& attribute) {
+  Dwarf_Die holder = declaration_of(entry, name);
+  return dwarf_attr(&holder, name, &attribute);
+}
+
+const char* inherited_string(const Dwarf_Die& entry, unsigned name) {
   Dwarf_Attribute attribute;
-  return dwarf_formstring(dwarf_attr_integrate(&entry, attribute_name, &attribute));
+  return dwarf_formstring(inherited(entry, name, attribute));
+}
+
+uint32_t inherited_number(const Dwarf_Die& entry, unsigned name) {
+  Dwarf_Attribute attribute;
+  Dwarf_Word number = 0;
+  dwarf_formudata(inherited(entry, name, attribute), &number);
+  return number;
+}
+
+bool is_external(const Dwarf_Die& entry) {
+  Dwarf_Attribute attribute;
+  return inherited(entry, DW_AT_external, attribute) != nullptr;
+}
+
+uint32_t place_of(const Dwarf_Die& entry) {
+  return inherited_number(entry, DW_AT_decl_line) << 8 ^ inherited_number(entry, DW_AT_decl_column);
+}
+
+// As the demangler has it, with the line and column in place of a number.
+std::string lambda_name(const Dwarf_Die& type) {
+  const uint32_t line = inherited_number(type, DW_AT_decl_line);
+  return line != 0
+             ? fmt::format("{{lambda:{}:{}}}", line, inherited_number(type, DW_AT_decl_column))
+             : "{lambda}";
 }
 
 bool has_scopes(Dwarf_Die& unit) {
@@ -45,10 +88,12 @@ bool has_scopes(Dwarf_Die& unit) {
 }  // namespace
 
 uint32_t EntryNames::name_of_call(Dwarf_Die& call) {
-  Dwarf_Die function = call;
-  if (!follow(function, DW_AT_abstract_origin)) {
-    return 0;
-  }
+  return dwarf_hasattr(&call, DW_AT_abstract_origin) != 0 ? name_of_function(call) : 0;
+}
+
+uint32_t EntryNames::name_of_function(Dwarf_Die function) {
+  // All copies of a function, inlined or not, refer to one entry.
+  follow(function, DW_AT_abstract_origin);
 
   const auto known = name_by_function_.find(function.addr);
   if (known != name_by_function_.end()) {
@@ -58,6 +103,8 @@ uint32_t EntryNames::name_of_call(Dwarf_Die& call) {
   std::string name = function_name(function);
   const uint32_t index = name.empty() ? 0 : names_.size();
   if (!name.empty()) {
+    const bool is_unique = is_external(function) && name.find("::") == std::string::npos;
+    declarations_.push_back(is_unique ? 0 : place_of(function));
     names_.push_back(std::move(name));
   }
   name_by_function_.emplace(function.addr, index);
@@ -115,7 +162,7 @@ std::string EntryNames::scope_name(Dwarf_Die scope, unsigned depth) {
     case DW_TAG_class_type:
     case DW_TAG_structure_type:
     case DW_TAG_union_type:
-      return name != nullptr ? name : "{lambda}";
+      return name != nullptr ? name : lambda_name(scope);
     case DW_TAG_subprogram:
       return depth < longest_reference_chain ? qualified_name(declaration_of(scope), depth + 1)
                                              : "";

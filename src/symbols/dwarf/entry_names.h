@@ -1,4 +1,4 @@
-// Names the function that an inlined call refers to.
+// Names the function that an entry stands for.
 #pragma once
 
 #include <elfutils/libdw.h>
@@ -13,10 +13,13 @@ namespace hotlens {
 
 class EntryNames {
  public:
-  explicit EntryNames(std::vector<std::string>& names) : names_(names) {}
+  // `declarations` grows with `names`, as in SourceScopes.
+  EntryNames(std::vector<std::string>& names, std::vector<uint32_t>& declarations)
+      : names_(names), declarations_(declarations) {}
 
   // An index into the names, to which it adds. Zero if DWARF gives no name.
   uint32_t name_of_call(Dwarf_Die& call);
+  uint32_t name_of_function(Dwarf_Die function);
 
  private:
   std::string function_name(Dwarf_Die function);
@@ -25,6 +28,7 @@ class EntryNames {
   const std::vector<Dwarf_Die>& children_of(Dwarf_Die parent);
 
   std::vector<std::string>& names_;
+  std::vector<uint32_t>& declarations_;
 
   // Both by the address of an entry's bytes, which is unique across files.
   HashMap<const void*, uint32_t> name_by_function_;

@@ -47,7 +47,8 @@ std::vector<ElfAddress> find_inlined_calls(const DwarfImage& image, std::string_
   const DwarfHandle handle(image, false);
   const ElfAddress lowest_code = lowest_code_address(image.file().view());
   std::vector<std::string> names = {""};
-  EntryNames entry_names(names);
+  std::vector<uint32_t> declarations;
+  EntryNames entry_names(names, declarations);
   std::vector<ElfAddress> places;
 
   const auto visit = [&](Dwarf_Die& call) {

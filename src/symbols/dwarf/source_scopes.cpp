@@ -26,6 +26,7 @@ class UnitWalk {
         names_(names),
         files_(files),
         owners_(addresses.size(), nullptr),
+        holders_(addresses.size()),
         unplaced_(addresses.size()) {}
 
   void run(Dwarf_Die& unit) {
@@ -35,6 +36,8 @@ class UnitWalk {
       find_functions(unit, true, 0);
     }
   }
+
+  uint32_t holder_of(size_t index) const { return holders_[index]; }
 
  private:
   void find_functions(Dwarf_Die& parent, bool searches_everywhere, unsigned depth) {
@@ -69,6 +72,7 @@ class UnitWalk {
     addresses_.for_each_in(function, [&](size_t index) {
       if (owners_[index] == nullptr) {
         owners_[index] = function.addr;
+        holders_[index] = names_.name_of_function(function);
         ++held;
       }
     });
@@ -140,6 +144,7 @@ class UnitWalk {
   EntryNames& names_;
   UnitFiles* files_;
   std::vector<const void*> owners_;  // For each address, the innermost entry found so far.
+  std::vector<uint32_t> holders_;
   size_t unplaced_;
 };
 
@@ -156,7 +161,8 @@ std::string explain_missing_split_unit(const DwarfImage& image, Dwarf_Die& skele
   name = name != nullptr ? name
                          : dwarf_formstring(dwarf_attr(&skeleton, DW_AT_GNU_dwo_name, &attribute));
   return fmt::format(
-      "inlined frames are missing: the split DWARF file {} is gone or from another build",
+      "inlined frames are missing: the split DWARF file {} is gone or from another build; put it "
+      "back where it was compiled, or beside the binary",
       name != nullptr ? name : "that it names");
 }
 
@@ -168,7 +174,8 @@ class ScopeReader {
         with_lines_(with_lines),
         lowest_code_(lowest_code_address(image.file().view())),
         handle_(image, with_lines),
-        names_(scopes_.names) {
+        names_(scopes_.names, scopes_.declarations) {
+    scopes_.holders.resize(addresses.size());
     scopes_.chains.assign(addresses.size(), Chain(1));
   }
 
@@ -182,7 +189,7 @@ class ScopeReader {
     if (image_.lacks_supplement()) {
       scopes_.problems.emplace_back(
           "inlined frames are missing: the dwz file that it shares with other programs was not "
-          "found");
+          "found; pass its directory as --debug-dir DIR");
     }
 
     for (const auto& [offset, indexes] : find_units(handle_.get(), {addresses_, lowest_code_})) {
@@ -210,7 +217,12 @@ class ScopeReader {
 
     if (auto entries = entries_of(unit)) {
       const AddressBatch batch(addresses, lowest_code_);
-      UnitWalk(batch, chains, names_, files ? &*files : nullptr).run(*entries);
+      UnitWalk walk(batch, chains, names_, files ? &*files : nullptr);
+      walk.run(*entries);
+
+      for (size_t index = 0; index < indexes.size(); ++index) {
+        scopes_.holders[indexes[index]] = walk.holder_of(index);
+      }
     }
     for (size_t index = 0; files && index < addresses.size(); ++index) {
       add_line(unit, addresses[index], *files, chains[index]->back());

@@ -22,6 +22,13 @@ struct SourceScopes {
       ""};  // The linker's where DWARF has it, else the qualified one.
   std::vector<std::string> files = {""};
 
+  // For each name, what tells it from other functions of that name: for one that other files cannot
+  // refer to, its line and column. Its file would cost the line tables.
+  std::vector<uint32_t> declarations = {0};
+
+  // For each address, the name that DWARF has for the function that holds it.
+  std::vector<uint32_t> holders;
+
   // For each address: a frame without a name for the function that holds it, whose name is the
   // symbol table's business, then one for each inlined call from the outside in.
   std::vector<std::vector<SourceFrame>> chains;
