@@ -17,6 +17,12 @@
 namespace hotlens {
 namespace {
 
+void write_file(const std::string& path, const std::string& content) {
+  Output file(path);
+  file.write(content);
+  file.commit();
+}
+
 // A profile with one sample at each offset of a binary.
 LoadedProfile sample_binary(const std::string& path, const std::set<uint64_t>& offsets) {
   LoadedProfile loaded;
@@ -81,7 +87,10 @@ class RangeCheck {
 
     for (const Region& region : found.regions) {
       samples += region.self.front().samples;
-      EXPECT_NE(region.sites.size(), 0);
+
+      const auto listed =
+          found.listing.cost_of([&](Site site) { return region.sites.contains(site); });
+      EXPECT_GE(listed.self[0].front().samples, region.self.front().samples);
     }
     EXPECT_EQ(samples, loaded_.profile.locations.size());
   }
@@ -126,9 +135,7 @@ TEST(FunctionRanges, HoldTheirSamplesInAnySymbolTable) {
       rc::check([&](const std::vector<SymbolShape>& shapes, std::string code, uint32_t seed) {
         const std::vector<GeneratedSymbol> symbols = make_symbols(shapes);
         code.resize(320, '\x90');
-        Output file(path);
-        file.write(generate_binary(code, symbols));
-        file.commit();
+        write_file(path, generate_binary(code, symbols));
 
         std::mt19937 random(seed);
         std::set<uint64_t> offsets;
@@ -148,6 +155,19 @@ TEST(FunctionRanges, HoldTheirSamplesInAnySymbolTable) {
         }
         RC_ASSERT(!testing::Test::HasFailure());
       }));
+  std::filesystem::remove(path);
+}
+
+TEST(FunctionRanges, ASymbolMayBridgeTheGapInASplitFunction) {
+  const std::string path = testing::TempDir() + "bridged-" + std::to_string(getpid());
+  constexpr uint64_t start = generated_code_address;
+  write_file(
+      path, generate_binary(std::string(90, '\x90'),
+                            {{"f", start, 40}, {"g", start + 36, 18}, {"f.cold", start + 50, 40}}));
+
+  constexpr uint64_t offset = generated_code_offset;
+  const LoadedProfile loaded = sample_binary(path, {offset, offset + 38, offset + 45, offset + 52});
+  RangeCheck(loaded).check_regions();
   std::filesystem::remove(path);
 }
 

@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from listings import disassembly_of, extent_of, write_samples
+from listings import address_of, disassembly_of, extent_of, return_address_of, write_samples
 
 
 @pytest.fixture(scope="module")
@@ -24,7 +24,10 @@ def test_near_addresses_of_one_function_form_a_region(shared_work, addresses):
     assert (top["name"], top["kind"], top["share"]) == ("interpret", "native", 0.9)
     assert (top["start"], top["end"]) == (addresses[2], addresses[5])
     assert [row["self"] for row in top["instructions"]] == [10, 0, 8]
-    assert [(r["name"], r["instructions"]) for r in others] == [("interpret", []), ("second_user", [])]
+    assert [(r["name"], r["instructions"]) for r in others] == [
+        ("interpret", []),
+        ("second_user", []),
+    ]
 
 
 def test_each_default_is_an_option(shared_work, addresses):
@@ -56,6 +59,19 @@ def test_the_tables_follow_the_code(shared_work):
         text,
         re.DOTALL,
     )
+
+
+def test_a_folded_callee_counts_for_its_call(work):
+    work.shell("gcc -O2 -g shapes.c -o app")
+    call, back = (
+        address_of(work / "app", "nested", "call"),
+        return_address_of(work / "app", "nested", "leaf"),
+    )
+    write_samples(work, (extent_of(work / "app", "leaf")[0], back))
+
+    (region,) = work.json("regions", "--fold", "leaf")["regions"]
+
+    assert (region["start"], region["end"], region["instructions"][0]["self"]) == (call, back, 1)
 
 
 def test_every_sample_of_a_real_recording_is_in_a_region(work):

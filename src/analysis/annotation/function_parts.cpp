@@ -74,7 +74,8 @@ void complete_parts(FunctionCode& function, const Module& module, const CodeImag
 
   std::vector<Symbol> others = find_namesakes(module.symbols(), name);
   const bool is_unique = are_of_one_function(others);
-  std::erase_if(others, [&](const Symbol& other) { return function.holds(other.range.start); });
+  std::erase_if(
+      others, [&](const Symbol& other) { return std::ranges::find(parts, other) != parts.end(); });
 
   if (is_unique) {
     parts.insert(parts.end(), others.begin(), others.end());
@@ -137,8 +138,7 @@ std::vector<FunctionCode> functions_holding(std::span<const CodePlace> places,
   std::vector<FunctionCode> functions;
   const auto is_listed = [&](CodeId code, ElfRange range) {
     return std::ranges::any_of(functions, [&](const FunctionCode& function) {
-      return function.code == code && function.holds(range.start) &&
-             function.holds({range.end.value - 1});
+      return function.code == code && function.encloses(range);
     });
   };
 

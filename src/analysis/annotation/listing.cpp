@@ -103,7 +103,10 @@ class ListingBuilder {
     std::vector<Instruction> instructions = decode_all(*make_decoder(image.architecture(), syntax_),
                                                        bytes, range.start.value, known_starts);
     for (const auto& [address, location] : placed) {
-      sites_[location] = listing_.instructions.size() + *find_holding(instructions, address.value);
+      if (sites_[location] == no_site || encloses_symbol_at(function, address)) {
+        sites_[location] =
+            listing_.instructions.size() + *find_holding(instructions, address.value);
+      }
     }
 
     for (Instruction& instruction : instructions) {
@@ -112,6 +115,11 @@ class ListingBuilder {
            .bytes = bytes.subspan(instruction.address - range.start.value, instruction.size)});
       listing_.instructions.push_back(std::move(instruction));
     }
+  }
+
+  bool encloses_symbol_at(const FunctionCode& function, ElfAddress address) const {
+    const auto symbol = function_at(*loaded_.modules[function.code], address);
+    return !symbol || function.encloses(symbol->range);
   }
 
   Bytes read_bytes(const FunctionCode& function, ElfRange range) {
@@ -140,9 +148,10 @@ class ListingBuilder {
 
 }  // namespace
 
-bool FunctionCode::holds(ElfAddress address) const {
-  return std::ranges::any_of(parts,
-                             [&](const Symbol& part) { return part.range.contains(address); });
+bool FunctionCode::encloses(ElfRange range) const {
+  return std::ranges::any_of(parts, [&](const Symbol& part) {
+    return part.range.contains(range.start) && range.end <= part.range.end;
+  });
 }
 
 std::optional<Site> Listing::find(const ListedFunction& function, uint64_t address) const {

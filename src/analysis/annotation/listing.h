@@ -14,7 +14,8 @@ struct FunctionCode {
   std::string name;
   std::vector<Symbol> parts;  // The main one first.
 
-  bool holds(ElfAddress address) const;
+  bool encloses(ElfRange range) const;  // In one of its parts.
+  bool holds(ElfAddress address) const { return encloses({address, address + 1}); }
 };
 
 // Consecutive instructions of a listing.
@@ -81,6 +82,10 @@ struct Listing {
 
   std::optional<Site> find(const ListedFunction& function, uint64_t address) const;
 
+  Site entry_of(const ListedFunction& function) const {
+    return *find(function, function.parts.front().range.start.value);
+  }
+
   // Where a direct jump goes, if that is in its own function.
   std::optional<Site> jump_target(Site site) const;
 
@@ -91,8 +96,9 @@ struct Listing {
   SiteCosts::GroupCosts loop_costs(const std::function<bool(Site)>& is_chosen) const;
 };
 
-// Each function's code must have an image, which must outlive the listing. The functions must not
-// overlap. Throws if an image lacks the bytes of a part.
+// Each function's code must have an image, which must outlive the listing. Where functions overlap,
+// a sample goes to the last one that encloses its symbol. Throws if an image lacks the bytes of a
+// part.
 Listing make_listing(std::span<const FunctionCode> functions, const LocationCosts& costs,
                      CodeImages& images, Syntax syntax);
 

@@ -116,7 +116,7 @@ void add_loops(const ListedModule& listed, Listing& listing) {
     }
 
     const FlowGraph graph(listing.instructions_of(function), facts);
-    const Site entry = *listing.find(function, function.parts.front().range.start.value);
+    const Site entry = listing.entry_of(function);
     add_forest(find_loops(graph, entry - function.sites.first), function.sites.first, listing);
     function.may_lack_loops = graph.may_lack_edges();
   }

@@ -56,30 +56,39 @@ std::vector<Region> sampled_spots(const LocationCosts& costs) {
     const Location& location = loaded.profile.locations[id];
     const Module& module = *loaded.modules[location.code];
     const auto address = module.address_of(location.lookup());
-    const ElfAddress start = address.value_or(ElfAddress{location.lookup().value});
-    spots.push_back({.code = location.code,
-                     .function = loaded.resolution.frames_of(id).front().function,
-                     .category = category_of(module.code(), location.offset),
-                     .range = ElfRange{start, start + 1},
-                     .holder = address ? function_at(module, *address) : std::nullopt,
-                     .self = copy_of(costs.self(id))});
+    Region spot = {.code = location.code,
+                   .function = loaded.resolution.frames_of(id).front().function,
+                   .category = category_of(module.code(), location.offset),
+                   .holder = address ? function_at(module, *address) : std::nullopt,
+                   .self = copy_of(costs.self(id))};
 
-    if (!has_addresses(module.code().kind)) {
-      spots.back().range.reset();
+    // Where no function's start is known, the byte before a return address cannot be decoded.
+    const bool is_in_call = location.role == AddressRole::return_address;
+    const ElfAddress start = address.value_or(ElfAddress{location.lookup().value}) +
+                             (is_in_call && !spot.holder ? 1 : 0);
+    spot.ends_with_call = is_in_call && spot.holder;
+    if (has_addresses(module.code().kind)) {
+      spot.range = {start, start + 1};
     }
+    spots.push_back(std::move(spot));
   }
   return spots;
 }
 
-bool continues(const Region& region, const Region& spot, uint64_t merge_distance) {
-  if (region.code != spot.code || region.holder != spot.holder) {
+bool continues(const Region& region, const Region& spot, std::span<const Function> functions,
+               uint64_t merge_distance) {
+  const bool is_named =
+      functions[region.function].is_named() || functions[spot.function].is_named();
+  if (region.code != spot.code || region.holder != spot.holder ||
+      (is_named && region.function != spot.function)) {
     return false;
   }
   return spot.range->start >= region.range->start &&
          spot.range->end - region.range->end <= merge_distance;
 }
 
-std::vector<Region> merge_spots(std::vector<Region> spots, uint64_t merge_distance) {
+std::vector<Region> merge_spots(std::vector<Region> spots, std::span<const Function> functions,
+                                uint64_t merge_distance) {
   std::vector<Region> regions;
   std::map<std::pair<FunctionId, CodeCategory>, size_t> without_range;
 
@@ -87,8 +96,9 @@ std::vector<Region> merge_spots(std::vector<Region> spots, uint64_t merge_distan
     size_t index = regions.size();
     if (!spot.range) {
       index = without_range.try_emplace({spot.function, spot.category}, index).first->second;
-    } else if (!regions.empty() && continues(regions.back(), spot, merge_distance)) {
+    } else if (!regions.empty() && continues(regions.back(), spot, functions, merge_distance)) {
       regions[--index].range->end = spot.range->end;
+      regions[index].ends_with_call = spot.ends_with_call;
     }
 
     if (index == regions.size()) {
@@ -106,7 +116,7 @@ void complete_last_instructions(std::vector<Region>& regions, CodeImages& images
 
   for (Region& region : regions) {
     const CodeImage* image = images[region.code].image.get();
-    if (image == nullptr || !region.range) {
+    if (image == nullptr || !region.range || region.ends_with_call) {
       continue;
     }
 
@@ -146,9 +156,11 @@ std::vector<FunctionCode> functions_to_list(std::span<const Region* const> regio
 
 void place_in_listing(Region& region, const Listing& listing, uint32_t margin) {
   const ElfRange range = *region.range;
-  const auto function = std::ranges::find_if(listing.functions, [&](const ListedFunction& one) {
-    return one.code == region.code && one.holds(range.start);
-  });
+  const ElfRange whole =
+      region.holder ? region.holder->range : ElfRange{range.start, range.start + 1};
+  const auto function = std::find_if(
+      listing.functions.rbegin(), listing.functions.rend(),
+      [&](const ListedFunction& one) { return one.code == region.code && one.encloses(whole); });
 
   const Site first = *listing.find(*function, range.start.value);
   const Site last = listing.find(*function, range.end.value - 1).value_or(function->sites.end - 1);
@@ -222,7 +234,8 @@ std::string_view name_of(CodeCategory category) {
 }
 
 Regions find_regions(const LocationCosts& costs, CodeImages& images, const RegionOptions& options) {
-  Regions found = {merge_spots(sampled_spots(costs), options.merge_distance)};
+  Regions found = {merge_spots(sampled_spots(costs), costs.selection().resolution().functions,
+                               options.merge_distance)};
   std::ranges::stable_sort(found.regions, costs_more, &Region::self);
 
   complete_last_instructions(found.regions, images);

@@ -35,6 +35,7 @@ struct Region {
   std::optional<Symbol> holder;
   std::vector<Cost> self;
 
+  bool ends_with_call = false;  // Its last samples are those of a callee that was folded away.
   bool is_hot = false;
 
   // For a hot region whose code is at hand.
