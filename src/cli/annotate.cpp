@@ -102,7 +102,7 @@ int run_annotate(AnnotateOptions& options) {
   options.folding.least_share = options.least_percent / 100;
   const SourceOptions source_options = options.listing.source_options();
 
-  const Reading reading(options.reading, false);
+  Reading reading(options.reading, false);
   const Selection selection = reading.select_each_event();
   const LocationCosts costs(selection);
   CodeImages images(reading.loaded().modules);
@@ -116,6 +116,8 @@ int run_annotate(AnnotateOptions& options) {
     return 1;
   }
 
+  // A worker unpacks the line tables while the instructions are decoded.
+  prefetch(reading.loaded().modules[subject->code], Detail::lines, reading.pool());
   const Annotation annotation =
       annotate(*subject, costs, images, {options.listing.syntax(), options.folding.is_off});
   ListedSources sources(annotation.listing, reading.loaded().modules, images, source_options);
@@ -126,7 +128,7 @@ int run_annotate(AnnotateOptions& options) {
         options, paged.output());
   paged.show();
 
-  warn_of_doubts(selection, true);
+  warn_of_doubts(selection, has_call_graphs(selection.profile()));
   return 0;
 }
 

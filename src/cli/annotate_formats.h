@@ -1,6 +1,8 @@
 // Prints an annotation as text or JSON, or the reasons why there is none.
 #pragma once
 
+#include <algorithm>
+
 #include "analysis/annotation/candidates.h"
 #include "analysis/annotation/folding.h"
 #include "cli/listing/listing_text.h"
@@ -16,8 +18,15 @@ struct AnnotationReport {
   bool shares_are_of_profile = false;
 
   // What the shares in text are of.
-  std::vector<Cost> whole() const {
-    return shares_are_of_profile ? totals_of(selection.measures()) : annotation.total;
+  Wholes wholes() const {
+    const std::vector<Cost> profile = totals_of(selection.measures());
+    return shares_are_of_profile ? Wholes{profile, profile}
+                                 : Wholes{annotation.self, annotation.total};
+  }
+
+  bool has_calls() const {
+    return !std::ranges::equal(annotation.self, annotation.total, {}, &Cost::samples,
+                               &Cost::samples);
   }
 };
 

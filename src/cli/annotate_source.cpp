@@ -91,7 +91,7 @@ class FilePrinter {
     StyledLine line = page.line();
 
     if (has_code) {
-      columns.add(line, found->self, found->total);
+      columns.add_group(line, found->self, found->total);
     }
     line.pad_to(columns.width());
     line.add_right_aligned(number != 0 ? std::to_string(number) : "", number_width, Style::faint);
@@ -134,7 +134,7 @@ void print_annotated_source(const AnnotationReport& report, Page& page) {
   }
   print_annotation_heading(report, page);
 
-  const CostColumns columns(report.selection.measures(), report.whole(), "Total");
+  const CostColumns columns(report.selection.measures(), report.wholes(), true);
   page.skip_line();
   page.print(columns.begin_titles(page).add("Source", Style::heading));
   for (const FilePrinter& printer : printers) {

@@ -39,7 +39,7 @@ void print_event_costs(const AnnotationReport& report, size_t column, Page& page
   std::string text =
       fmt::format("{} of the profile ({})", share(self), count_of(self.samples, "sample"));
   if (total.samples != self.samples) {
-    text += fmt::format(", {} with what it calls ({})", share(total), format_count(total.samples));
+    text += fmt::format(", {} in total with calls ({})", share(total), format_count(total.samples));
   }
   page.print_note(measure.name + ":", text, Style::plain);
 }
@@ -61,7 +61,7 @@ void print_copies_note(const AnnotationReport& report, Page& page) {
 void print_places(const AnnotationReport& report, Page& page) {
   const Annotation& annotation = report.annotation;
   const Listing& listing = annotation.listing;
-  const CostColumns columns(report.selection.measures(), report.whole(), "Total");
+  const CostColumns columns(report.selection.measures(), report.wholes(), report.has_calls());
   const size_t count =
       std::min(annotation.places.size(), report.folding.is_off ? SIZE_MAX : most_listed_places);
 
@@ -71,7 +71,7 @@ void print_places(const AnnotationReport& report, Page& page) {
   for (const InlinedPlace& place : std::span(annotation.places).first(count)) {
     const SourceFrame& call = place.callers.back();
     StyledLine line = page.line();
-    columns.add(line, place.self, place.total);
+    columns.add_group(line, place.self, place.total);
 
     line.add(fmt::format("{:#x}  ", place.ranges.front().start.value), Style::faint);
     line.add(fmt::format("{}:{} ", file_name_of(listing.files[call.file].path), call.line));
@@ -117,11 +117,11 @@ void print_annotation_heading(const AnnotationReport& report, Page& page) {
     print_event_costs(report, column, page);
   }
   if (!report.shares_are_of_profile && has_samples(annotation.total)) {
-    const bool has_calls =
-        !std::ranges::equal(annotation.self, annotation.total, {}, &Cost::samples, &Cost::samples);
-    page.print(page.line().add(
-        fmt::format("Shares below are of this function{}.", has_calls ? " with what it calls" : ""),
-        Style::faint));
+    page.print_note("shares:",
+                    report.has_calls()
+                        ? "Self is out of the function's own samples, Calls out of its total."
+                        : "Self is out of the function's own samples.",
+                    Style::plain);
   }
 
   print_copies_note(report, page);
@@ -136,18 +136,18 @@ void print_annotation_heading(const AnnotationReport& report, Page& page) {
 void print_annotated_code(const AnnotationReport& report, Page& page) {
   const Annotation& annotation = report.annotation;
   const Listing& listing = annotation.listing;
-  const std::vector<Cost> whole = report.whole();
   const std::vector<bool> is_shown = choose_shown(annotation, report.folding);
   const std::vector<uint32_t> functions = functions_to_show(annotation, is_shown);
 
   const auto is_own = [&](Site site) { return annotation.is_own(site); };
-  const auto excerpt_of = [&](uint32_t function) {
-    return Excerpt{listing.functions[function].sites,
+  const auto excerpt_of = [&](uint32_t index) {
+    const ListedFunction& function = listing.functions[index];
+    return Excerpt{function.sites, listing.entry_of(function),
                    [&](Site site) -> bool { return is_shown[site]; }, is_own};
   };
 
-  ListingPrinter printer(listing, report.sources, report.selection.measures(), whole, is_own,
-                         report.look);
+  ListingPrinter printer(listing, report.sources, report.selection.measures(), report.wholes(),
+                         is_own, report.look);
   for (const uint32_t function : functions) {
     printer.prepare(excerpt_of(function));
   }

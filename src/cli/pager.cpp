@@ -54,6 +54,8 @@ void PagedOutput::show() {
 
   // Quit if it fits the screen, pass colours on, do not wrap, and leave the text on the screen.
   const std::string script = "export LESS=\"${LESS-FSX} -R\"; " + command_;
+
+  // NOLINTNEXTLINE(bugprone-command-processor): a pager is a shell command by convention.
   const int status = std::system(script.c_str());
 
   if (status == -1 || (WIFEXITED(status) && (WEXITSTATUS(status) == not_runnable_status ||

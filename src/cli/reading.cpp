@@ -1,5 +1,7 @@
 #include "cli/reading.h"
 
+#include <algorithm>
+
 #include "analysis/trust.h"
 #include "cli/messages.h"
 #include "sources/load.h"
@@ -121,6 +123,13 @@ Selection Reading::select(std::vector<Measure> measures) const {
                 profile.metadata.file_name, profile.samples.size());
   }
   return selection;
+}
+
+bool has_call_graphs(const Profile& profile) {
+  const auto has_callers = [&](StackId stack) {
+    return profile.stacks.parent(stack) != StackTree::root(StackEnd::no_call_graph);
+  };
+  return std::ranges::any_of(profile.samples.stack, has_callers);
 }
 
 void warn_of_doubts(const Selection& selection, bool uses_stacks) {

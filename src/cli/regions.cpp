@@ -23,15 +23,21 @@ struct RegionsOptions {
 };
 
 // Without the binary that most samples are in, even the bounds of its regions are unknown.
-bool explain_if_binary_is_missing(const Regions& found, const LoadedProfile& loaded,
+bool explain_if_binary_is_missing(const Regions& found, const Selection& selection,
                                   CodeImages& images) {
   if (found.regions.empty() || !found.listing.instructions.empty()) {
     return false;
   }
 
   const CodeId code = found.regions.front().code;
-  const Module& module = *loaded.modules[code];
-  if (module.code().kind != CodeKind::file || module.binary() != nullptr) {
+  Cost in_module;
+  for (const Region& region : found.regions) {
+    in_module += region.code == code ? region.self.front() : Cost();
+  }
+
+  const Module& module = *selection.loaded().modules[code];
+  if (module.code().kind != CodeKind::file || module.binary() != nullptr ||
+      in_module.share_of(selection.measures().front().total) <= 0.5) {
     return false;
   }
 
@@ -51,7 +57,7 @@ int run_regions(const RegionsOptions& options) {
   const Regions found =
       find_regions(costs, images,
                    {options.merge_distance, least_share, options.margin, options.listing.syntax()});
-  if (explain_if_binary_is_missing(found, reading.loaded(), images)) {
+  if (explain_if_binary_is_missing(found, selection, images)) {
     return 1;
   }
 

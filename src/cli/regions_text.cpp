@@ -106,7 +106,7 @@ void print_tables(const RegionsReport& report, Page& page) {
 }
 
 Excerpt excerpt_of(const Region& region) {
-  return {region.with_margins, [](Site) { return true; },
+  return {region.with_margins, region.with_margins.first, [](Site) { return true; },
           [&](Site site) { return region.sites.contains(site); }};
 }
 
@@ -157,7 +157,7 @@ void print_regions_text(const RegionsReport& report, Page& page) {
   const std::vector<Cost> whole = totals_of(measures);
 
   ListingPrinter printer(
-      listing, report.sources, measures, whole, [](Site) { return true; }, report.look);
+      listing, report.sources, measures, {whole, whole}, [](Site) { return true; }, report.look);
   for (const Region& region : regions) {
     if (is_printed(report, region)) {
       printer.prepare(excerpt_of(region));

@@ -51,14 +51,6 @@ void check_combination(const ReportOptions& options) {
   }
 }
 
-// Without them, a total would only repeat the self cost.
-bool has_call_graphs(const Profile& profile) {
-  const auto has_callers = [&](StackId stack) {
-    return profile.stacks.parent(stack) != StackTree::root(StackEnd::no_call_graph);
-  };
-  return std::ranges::any_of(profile.samples.stack, has_callers);
-}
-
 CostTable task_table(const Selection& selection, std::string_view by) {
   if (by == "thread") {
     return thread_table(selection);

@@ -24,6 +24,7 @@ struct Reference {
   uint64_t address = 0;
   bool is_certain = true;    // False for a constant, which may be a mere number.
   bool is_accessed = false;  // Read or written, and not only passed on.
+  uint8_t float_size = 0;    // In bytes, if one floating-point number is read there.
 };
 
 // What an indirect jump seems to take its target from. Only the entries can confirm it.

@@ -42,6 +42,12 @@ Flow flow_of(const ZydisDecodedInstruction& decoded) {
   }
 }
 
+uint8_t float_size_of(const ZydisDecodedOperand& operand) {
+  const bool is_float = operand.element_type == ZYDIS_ELEMENT_TYPE_FLOAT32 ||
+                        operand.element_type == ZYDIS_ELEMENT_TYPE_FLOAT64;
+  return is_float && operand.element_count == 1 ? operand.size / 8 : 0;
+}
+
 void add_address(const ZydisDecodedOperand& operand, Instruction& instruction) {
   if (operand.type == ZYDIS_OPERAND_TYPE_IMMEDIATE) {
     if (operand.imm.is_relative) {
@@ -58,7 +64,8 @@ void add_address(const ZydisDecodedOperand& operand, Instruction& instruction) {
   const auto displacement = static_cast<uint64_t>(operand.mem.disp.value);
   const bool is_accessed = operand.mem.type != ZYDIS_MEMOP_TYPE_AGEN;
   if (operand.mem.base == ZYDIS_REGISTER_RIP) {
-    instruction.reference = {instruction.end() + displacement, true, is_accessed};
+    instruction.reference = {instruction.end() + displacement, true, is_accessed,
+                             float_size_of(operand)};
   } else if (displacement >= lowest_address) {
     instruction.reference = {displacement, false, is_accessed};
   }

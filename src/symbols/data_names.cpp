@@ -105,16 +105,17 @@ std::vector<DataName> name_data(const Module& module, std::span<const ElfAddress
   return namer.take();
 }
 
+Bytes constants_at(const ElfView& binary, ElfAddress address) {
+  const ElfSection* section = section_at(binary, address);
+  const bool is_constant = section != nullptr && section->name.starts_with(".rodata");
+  return is_constant ? slice_from(section->bytes, address - section->range.start) : Bytes();
+}
+
 std::string_view find_string_literal(const ElfView& binary, ElfAddress address) {
   constexpr size_t shortest = 2;
   constexpr size_t longest_checked = 256;
 
-  const ElfSection* section = section_at(binary, address);
-  if (section == nullptr || !section->name.starts_with(".rodata")) {
-    return {};
-  }
-
-  const Bytes rest = slice_from(section->bytes, address - section->range.start);
+  const Bytes rest = constants_at(binary, address);
   const std::string_view text = text_before_nul(rest.first(std::min(rest.size(), longest_checked)));
   const bool is_text = std::ranges::all_of(text, [](unsigned char letter) {
     return std::isprint(letter) != 0 || letter == '\n' || letter == '\t';

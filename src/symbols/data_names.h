@@ -17,6 +17,9 @@ struct DataName {
 // `addresses` are sorted. One pass over the symbols serves them all.
 std::vector<DataName> name_data(const Module& module, std::span<const ElfAddress> addresses);
 
+// The read-only data from an address on. Empty if it lies anywhere else.
+Bytes constants_at(const ElfView& binary, ElfAddress address);
+
 // The C string at an address in read-only data. Empty if the bytes there do not look like one.
 std::string_view find_string_literal(const ElfView& binary, ElfAddress address);
 

@@ -5,7 +5,9 @@
 #include <algorithm>
 #include <memory>
 
+#include "core/byte_cursor.h"
 #include "support/error.h"
+#include "support/pages.h"
 
 namespace hotlens {
 namespace {
@@ -45,8 +47,10 @@ std::string_view SourceText::line(uint32_t number) const {
     return {};
   }
 
-  const std::string_view rest = std::string_view(text_).substr(starts_[number - 1]);
-  return rest.substr(0, rest.find_first_of("\r\n"));
+  const size_t end = number < starts_.size() ? starts_[number] : text_.size();
+  const std::string_view line =
+      std::string_view(text_).substr(starts_[number - 1], end - starts_[number - 1]);
+  return line.substr(0, line.find_last_not_of("\r\n") + 1);
 }
 
 void check_encoding(const std::string& encoding) {
@@ -54,9 +58,10 @@ void check_encoding(const std::string& encoding) {
 }
 
 std::string to_utf8(std::string bytes, const std::string& encoding) {
-  std::string text(bytes.size() * largest_growth, '\0');
+  const Pages room = Pages::allocate((bytes.size() + 1) * largest_growth);
+  const Bytes text = room.bytes();
   char* input = bytes.data();
-  char* output = text.data();
+  auto* output = reinterpret_cast<char*>(room.bytes().data());
   size_t input_left = bytes.size();
   size_t output_left = text.size();
 
@@ -64,7 +69,7 @@ std::string to_utf8(std::string bytes, const std::string& encoding) {
       SIZE_MAX) {
     throw Error("not {} at byte {}", encoding, bytes.size() - input_left);
   }
-  return text.substr(0, text.size() - output_left);
+  return std::string(as_text(text.first(text.size() - output_left)));
 }
 
 }  // namespace hotlens

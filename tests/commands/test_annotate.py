@@ -75,11 +75,21 @@ def test_all_finds_the_inlined_copies_that_have_no_samples(work):
 
 def test_a_function_that_is_also_inlined_says_so(work):
     work.shell("clang -O2 -g wrapper.c -o app")
-    write_samples(work, *(address_of(work / "app", f, "dec") for f in ("hot", "wrapper", "wrapper")))
+    write_samples(
+        work, *(address_of(work / "app", f, "dec") for f in ("hot", "wrapper", "wrapper"))
+    )
 
     assert "66.7% of cpu-clock is in inlined copies" in work.hotlens("annotate", "hot").stdout
     assert self_samples(work.json("annotate", "hot")) == 1
     assert self_samples(work.json("annotate", "hot", "--inlined")) == 2
+
+
+def test_a_static_cxx_function_and_its_inlined_copies_are_no_rivals(work):
+    work.shell("sed 's/^void hot/static void hot/' wrapper.c > app.cpp; g++ -O2 -g app.cpp -o app")
+    write_samples(work, *(address_of(work / "app", f, "dec") for f in ("_ZL3hotv", "_Z7wrapperv")))
+
+    assert work.json("annotate", "hot")["symbol"] == "_ZL3hotv"
+    assert self_samples(work.json("annotate", "hot", "--inlined")) == 1
 
 
 def test_inlined_instructions_keep_their_cost_file_and_line(work):
@@ -99,7 +109,7 @@ def test_inlined_instructions_keep_their_cost_file_and_line(work):
 
     source = work.hotlens("annotate", "--source").stdout
     assert re.search(r"inline\.c\n.*^ +[\d.]+% +6 +mix\(\);", source, re.DOTALL | re.MULTILINE)
-    assert re.search(r"inline\.h\n.*% +\d+ +[\d.]+% +7 +SPIN\(250\);", source, re.DOTALL)
+    assert re.search(r"inline\.h\n.*% +\d+ +7 +SPIN\(250\);", source, re.DOTALL)
 
 
 def test_a_split_function_is_one_function_with_several_ranges(work):
@@ -113,6 +123,7 @@ def test_a_split_function_is_one_function_with_several_ranges(work):
     ]
     assert self_samples(annotation) == 1
     assert work.json("annotate", "split.cold")["start"] == annotation["start"]
+    assert re.search(r" split \[0x.* split\.cold \[0x", work.hotlens("annotate").stdout, re.DOTALL)
 
 
 def test_static_namesakes_keep_their_own_cold_parts(work):
@@ -162,7 +173,7 @@ def test_calls_and_loops_show_what_they_called(work):
     assert by_address(work.json("annotate", "nested", "--fold", "leaf"))[call]["self"] == 2
 
     text = work.hotlens("annotate", "nested", "--all").stdout
-    assert re.search(r"loop 2: 75\.0% in \d+ instructions, inside loop 1", text)
+    assert re.search(r"loop 2: 75\.0% in total, \d+ instructions, in loop 1", text)
     assert re.search(rf"50\.0% .*{call:x} +call +leaf\n", text)
     assert re.search(r"╭─*▸.*╰─+ +[0-9a-f]+ +j", text, re.DOTALL)
 
@@ -205,6 +216,27 @@ def test_targets_have_names(work, flags, callee):
     assert names_in("leaf") == {None, "counters+0xc"}
 
 
+def test_floating_point_constants_show_their_value(work):
+    work.shell("gcc -O2 -x c - -o app <<< 'int main(int n) { return (float)(n * 0.3) / 7.0f; }'")
+    write_samples(work, extent_of(work / "app", "main")[0])
+
+    names = [row.get("target_name") for row in work.json("annotate")["instructions"]]
+    assert [name for name in names if name] == ["0.3", "7.0f"]
+
+
+def test_a_java_method_says_that_it_has_no_code(work):
+    source = "class Spin { public static void main(String[] words) {"
+    source += " for (long end = System.nanoTime() + 300_000_000; System.nanoTime() < end;) {"
+    source += " words = new String[1000]; } } }"
+    (work / "Spin.java").write_text(source)
+    work.run("java", "-XX:StartFlightRecording=filename=out.jfr,settings=profile", "Spin.java")
+
+    assert "none of their machine code" in work.hotlens("annotate", "out.jfr", status=1).stderr
+    regions = work.json("regions", "out.jfr")["regions"]
+    assert sum(region["share"] for region in regions) == pytest.approx(1)
+    assert {region["start"] for region in regions} == {None}
+
+
 def test_cold_stretches_fold_away_with_their_cost(work):
     work.shell("gcc -O0 -g shapes.c -o app")
     listing = list(disassembly_of(work / "app", "interpret"))
@@ -228,7 +260,9 @@ def test_each_event_has_its_columns_and_skid_is_mentioned(work):
 def test_aarch64_code_has_its_jumps_and_targets(work):
     work.shell(f"aarch64-linux-gnu-{SHAPES}")
     objdump = "aarch64-linux-gnu-objdump"
-    write_samples(work, address_of(work / "app", "nested", "bl.*leaf", objdump), architecture="aarch64")
+    write_samples(
+        work, address_of(work / "app", "nested", "bl.*leaf", objdump), architecture="aarch64"
+    )
 
     annotation = work.json("annotate", env={"PATH": "/nowhere"})
     rows = by_address(annotation)
@@ -242,8 +276,10 @@ def test_aarch64_code_has_its_jumps_and_targets(work):
 
 
 def test_another_cpu_is_refused_by_name(work):
-    work.shell("clang --target=riscv64-linux-gnu -mno-relax -ffreestanding -nostdlib -fuse-ld=lld "
-               "-Wl,--build-id -x c - -o app <<< 'int _start(int x) { return x + 1; }'")
+    work.shell(
+        "clang --target=riscv64-linux-gnu -mno-relax -ffreestanding -nostdlib -fuse-ld=lld "
+        "-Wl,--build-id -x c - -o app <<< 'int _start(int x) { return x + 1; }'"
+    )
     write_samples(work, extent_of(work / "app", "_start")[0])
 
     assert "only x86-64 and AArch64" in work.hotlens("annotate", status=1).stderr
@@ -273,7 +309,9 @@ def write_kernel_sample(work, address, **options):
 def test_kernel_code_comes_from_a_vmlinux(work):
     work.shell("gcc -O2 -g -no-pie -Wl,--defsym=_text=0x400000 inline.c -o vmlinux")
     hot, build_id = address_of(work / "vmlinux", "hot", "dec"), build_id_of(work / "vmlinux")
-    write_kernel_sample(work, KERNEL_START + hot - 0x400000, build_ids={"[kernel.kallsyms]": build_id})
+    write_kernel_sample(
+        work, KERNEL_START + hot - 0x400000, build_ids={"[kernel.kallsyms]": build_id}
+    )
 
     assert by_address(work.json("annotate", "hot", "--debug-dir", "."))[hot]["self"] == 1
     assert build_id in work.hotlens("annotate", status=1).stderr
@@ -288,7 +326,9 @@ def test_kernel_code_comes_from_a_kcore_of_the_same_boot(work, moved_by):
     header = b"\x7fELF\2\1\1".ljust(16, b"\0") + struct.pack("<HHI", 4, 62, 1) + words(0, 64, 0)
     header += struct.pack("<IHHHHHH", 0, 64, 56, 1, 0, 0, 0)
     segment = struct.pack("<II", 1, 7) + words(120, start, 0, 0x20, 0x20, 0)
-    (work / "kcore").write_bytes(header + segment + bytes(16) + bytes.fromhex("f390ebfcc3") + bytes(11))
+    (work / "kcore").write_bytes(
+        header + segment + bytes(16) + bytes.fromhex("f390ebfcc3") + bytes(11)
+    )
     write_kernel_sample(work, KERNEL_START + 0x12)
 
     if moved_by:
@@ -296,7 +336,11 @@ def test_kernel_code_comes_from_a_kcore_of_the_same_boot(work, moved_by):
         assert "does not show this code where it ran" in refusal
     else:
         rows = work.json("annotate", "--kallsyms", "kallsyms")["instructions"]
-        assert [(r["text"].split()[0], r["self"]) for r in rows] == [("pause", 0), ("jmp", 1), ("ret", 0)]
+        assert [(r["text"].split()[0], r["self"]) for r in rows] == [
+            ("pause", 0),
+            ("jmp", 1),
+            ("ret", 0),
+        ]
 
 
 def test_a_missing_binary_is_named_with_its_build_id_and_the_places_tried(work):

@@ -24,14 +24,26 @@ def starts(shared_work):
     (shared_work / "overloads.cpp").write_text(OVERLOADS)
     shared_work.shell("g++ -O1 -g overloads.cpp -o app; cp app area")
     found = {s: extent_of(shared_work / "app", s)[0] for s in (AREA, SCALE_INT, SCALE_DOUBLE)}
-    write_samples(shared_work, *[found[AREA]] * 5, *[found[SCALE_INT]] * 3, *[found[SCALE_DOUBLE]] * 2)
+    write_samples(
+        shared_work, *[found[AREA]] * 5, *[found[SCALE_INT]] * 3, *[found[SCALE_DOUBLE]] * 2
+    )
     return found
 
 
 @pytest.mark.parametrize(
     "words",
-    ["", "perf.data", "area", "perf.data area", "geo::area<int>", "'int geo::area<int>(int)'", AREA,
-     "'*are*'", "{inside:#x}", "app+{inside:#x}"],
+    [
+        "",
+        "perf.data",
+        "area",
+        "perf.data area",
+        "geo::area<int>",
+        "'int geo::area<int>(int)'",
+        AREA,
+        "'*are*'",
+        "{inside:#x}",
+        "app+{inside:#x}",
+    ],
 )
 def test_any_kind_of_name_finds_it(shared_work, starts, words):
     arguments = shlex.split(words.format(inside=starts[AREA] + 2))
@@ -44,7 +56,10 @@ def test_an_ambiguous_name_lists_the_candidates(shared_work, starts):
     rows = re.findall(r"([\d.]+)% +[\d.]+% +(geo::\S+) +app +(\S+)", done.stderr)
 
     assert done.stdout == ""
-    assert [row[:2] for row in rows] == [("30.0", "geo::scale(int)"), ("20.0", "geo::scale(double)")]
+    assert [row[:2] for row in rows] == [
+        ("30.0", "geo::scale(int)"),
+        ("20.0", "geo::scale(double)"),
+    ]
     assert shared_work.json("annotate", rows[1][2])["start"] == starts[SCALE_DOUBLE]
     assert shared_work.json("annotate", "scale", "--pick", 2)["start"] == starts[SCALE_DOUBLE]
 

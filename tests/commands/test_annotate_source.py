@@ -35,7 +35,9 @@ def test_a_relative_source_is_found_from_the_compile_directory_or_by_a_mapping(w
     assert "shapes.h:5" in text
 
     for mapping in (f"{work / 'tree'}=moved", f"{work / 'tree'}/=~/../moved/"):
-        assert re.search(HOT_LINE.format(""), work.hotlens("annotate", "--source-map", mapping).stdout)
+        assert re.search(
+            HOT_LINE.format(""), work.hotlens("annotate", "--source-map", mapping).stdout
+        )
     assert header_of(work, "--source-map", f"{work / 'tre'}=move")["state"] == "missing"
 
 
@@ -54,7 +56,9 @@ def test_the_checksum_decides_whatever_the_time(work):
     os.utime(work / "shapes.h", (later, later))
     assert header_of(work)["state"] == "verified"
 
-    work.shell("mkdir kept; cp shapes.h kept; echo '// more' >> shapes.h; touch -d 2001-01-01 shapes.h")
+    work.shell(
+        "mkdir kept; cp shapes.h kept; echo '// more' >> shapes.h; touch -d 2001-01-01 shapes.h"
+    )
     text = work.hotlens("annotate").stdout
     assert "shapes.h differs from the file that was compiled" in text
     assert re.search(HOT_LINE.format(" ≠"), text)

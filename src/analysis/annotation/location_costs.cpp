@@ -18,15 +18,16 @@ LocationCosts::LocationCosts(const Selection& selection)
       self_(selection.profile().locations.size(), selection.measures().size()) {
   const Profile& profile = selection.profile();
   const StackTree& tree = profile.stacks;
-  HashMap<uint64_t, uint32_t> indexes;
+  std::vector<uint32_t> positions(tree.size() * self_.columns());  // In stacks_, from one.
 
   selection.for_each_sample([&](size_t sample, uint32_t measure, Cost cost) {
     const StackId stack = profile.samples.stack[sample];
-    const auto [found, is_new] = indexes.try_emplace(pair_key(measure, stack), stacks_.size());
-    if (is_new) {
+    uint32_t& position = positions[measure * tree.size() + stack];
+    if (position == 0) {
       stacks_.push_back({stack, measure});
+      position = stacks_.size();
     }
-    stacks_[found->second].cost += cost;
+    stacks_[position - 1].cost += cost;
   });
 
   for (SampledStack& sampled : stacks_) {

@@ -85,7 +85,19 @@ class NativeImage : public CodeImage {
     if (!data.name.empty()) {
       return reference.is_certain || data.offset == 0 ? with_offset(data.name, data.offset) : "";
     }
-    return binary != nullptr && !reference.is_accessed ? literal_at(binary->view(), reference) : "";
+    if (binary == nullptr) {
+      return "";
+    }
+    return reference.is_accessed ? number_at(binary->view(), reference)
+                                 : literal_at(binary->view(), reference);
+  }
+
+  static std::string number_at(const ElfView& binary, const Reference& reference) {
+    const Bytes bytes = slice(constants_at(binary, {reference.address}), 0, reference.float_size);
+    if (bytes.size() == sizeof(float)) {
+      return fmt::format("{:#}f", load<float>(bytes.data()));
+    }
+    return bytes.size() == sizeof(double) ? fmt::format("{:#}", load<double>(bytes.data())) : "";
   }
 
   static std::string literal_at(const ElfView& binary, const Reference& reference) {

@@ -1,6 +1,7 @@
 #include "analysis/annotation/subject.h"
 
 #include <algorithm>
+#include <map>
 
 #include "analysis/annotation/function_parts.h"
 #include "analysis/cost_table.h"
@@ -41,6 +42,13 @@ class SubjectFinder {
         note_frames(loaded_.resolution.frames_of(location));
       }
     }
+
+    for (FunctionId id = 0; id < functions_.size(); ++id) {
+      const Function& function = functions_[id];
+      if (is_inlined_[id] && !stands_alone_[id] && !function.linker_name.starts_with("_Z")) {
+        unmangled_copies_.try_emplace({function.code, function.name}, id);
+      }
+    }
   }
 
   std::vector<Subject> find() {
@@ -69,18 +77,11 @@ class SubjectFinder {
     Subject subject = {function.code, function, {id}};
     subject.is_inlined = query_.wants_inlined || !stands_alone_[id];
 
-    for (FunctionId other = 0; stands_alone_[id] && other < functions_.size(); ++other) {
-      if (is_copy_of(other, function)) {
-        subject.ids.push_back(other);
-      }
+    const auto copy = unmangled_copies_.find({function.code, function.name});
+    if (stands_alone_[id] && copy != unmangled_copies_.end()) {
+      subject.ids.push_back(copy->second);
     }
     return subject;
-  }
-
-  bool is_copy_of(FunctionId id, const Function& function) const {
-    const Function& copy = functions_[id];
-    return is_inlined_[id] && !stands_alone_[id] && copy.code == function.code &&
-           copy.name == function.name && !copy.linker_name.starts_with("_Z");
   }
 
   std::vector<Subject> by_name() const {
@@ -201,6 +202,8 @@ class SubjectFinder {
   // By FunctionId: how it appears in the selected stacks.
   std::vector<bool> stands_alone_;
   std::vector<bool> is_inlined_;
+
+  std::map<std::pair<CodeId, std::string_view>, FunctionId> unmangled_copies_;
 };
 
 }  // namespace

@@ -5,19 +5,30 @@
 
 namespace hotlens::cli {
 
-// For each event: the share and the count of the samples that landed here, and a second share.
+// What the shares are of, by event. With one whole for both, the instructions of a function that
+// mostly calls would all read as nothing.
+struct Wholes {
+  std::vector<Cost> self;
+  std::vector<Cost> calls;
+};
+
+// For each event: the share and the count of the samples that landed here, and the share of those
+// in what was called from here.
 class CostColumns {
  public:
-  // Shares are of `whole`. There is no second column if its title is empty.
-  CostColumns(std::span<const Measure> measures, CostRow whole, std::string second_title);
+  CostColumns(std::span<const Measure> measures, Wholes wholes, bool has_calls);
 
   size_t width() const { return measures_.size() * width_per_event(); }
 
   // Prints the names of the events if there are several, and starts the line of titles.
   StyledLine begin_titles(Page& page) const;
 
-  // `second` may be empty. Without a style, each share gets the colour of its size.
-  void add(StyledLine& line, CostRow self, CostRow second, std::optional<Style> style = {}) const;
+  // `called` may be empty. Without a style, each share gets the colour of its size.
+  void add(StyledLine& line, CostRow self, CostRow called, std::optional<Style> style = {}) const;
+
+  // For something larger than an instruction, whose total includes `self`.
+  void add_group(StyledLine& line, CostRow self, CostRow total,
+                 std::optional<Style> style = {}) const;
 
   // The colour of the largest of these shares.
   Style heat_of(CostRow costs) const;
@@ -26,8 +37,8 @@ class CostColumns {
   size_t width_per_event() const;
 
   std::span<const Measure> measures_;
-  std::vector<Cost> whole_;
-  std::string second_title_;
+  Wholes wholes_;
+  bool has_calls_;
   size_t count_width_ = 0;
 };
 

@@ -105,8 +105,8 @@ std::vector<JumpArrows::Cell> JumpArrows::cells_of(uint32_t row) const {
   std::vector<Cell> cells;
   uint8_t across = 0;
 
-  for (auto lane = lanes_.rbegin(); lane != lanes_.rend(); ++lane) {
-    const uint8_t own = (*lane)[row];
+  for (size_t lane = lanes_.size(); lane-- > 0;) {
+    const uint8_t own = lanes_[lane][row];
     const bool only_passes = own != 0 && (own & right) == 0;
     const uint8_t strokes = only_passes ? own : own | across;
 

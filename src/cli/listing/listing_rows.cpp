@@ -1,7 +1,7 @@
 #include "cli/listing/listing_rows.h"
 
 #include <algorithm>
-#include <set>
+#include <map>
 
 namespace hotlens::cli {
 namespace {
@@ -10,24 +10,27 @@ using Kind = ListingRow::Kind;
 
 class RowMaker {
  public:
-  RowMaker(const Listing& listing, const CostMatrix& loop_totals, bool with_source)
-      : listing_(listing), loop_totals_(loop_totals), with_source_(with_source) {}
+  RowMaker(const Listing& listing, const CostMatrix& loop_totals,
+           const std::function<bool(Site)>& has_source)
+      : listing_(listing), loop_totals_(loop_totals), has_source_(has_source) {}
 
   void add(Site site, bool is_shown, bool is_first) {
     add_part_heading(site, is_first);
 
     if (!is_shown) {
-      if (rows_.empty() || rows_.back().kind != Kind::fold) {
+      if (is_first || rows_.back().kind != Kind::fold) {
         rows_.push_back({Kind::fold, {site, site}});
       }
       ++rows_.back().sites.end;
       return;
     }
 
-    const bool continues = !rows_.empty() && rows_.back().kind == Kind::instruction;
+    if (rows_.empty() || rows_.back().kind != Kind::instruction) {
+      last_chain_ = nullptr;
+    }
     add_loop_headings(listing_.remarks[site].loop, site);
-    if (with_source_ && starts_source_run(site, continues)) {
-      rows_.push_back({Kind::source, {site, site + 1}});
+    if (has_source_(site)) {
+      add_source(site);
     }
 
     row_of_site_.emplace(site, rows_.size());
@@ -62,7 +65,7 @@ class RowMaker {
   void add_loop_headings(LoopId innermost, Site site) {
     const size_t position = rows_.size();
 
-    for (LoopId loop = innermost; loop != no_loop && begun_loops_.insert(loop).second;
+    for (LoopId loop = innermost; loop != no_loop && loop_tops_.emplace(loop, site).second;
          loop = listing_.loops[loop].parent) {
       if (has_samples(loop_totals_[loop])) {
         rows_.insert(rows_.begin() + position, {Kind::loop, {site, site + 1}, loop});
@@ -71,23 +74,23 @@ class RowMaker {
   }
 
   // Code without any debug information gets no such rows.
-  bool starts_source_run(Site site, bool continues) const {
+  void add_source(Site site) {
     const std::vector<SourceFrame>& chain = listing_.remarks[site].chain;
+    const auto* previous = std::exchange(last_chain_, &chain);
     const auto is_known = [](const std::vector<SourceFrame>& frames) {
       return frames.size() > 1 || frames.front().line != 0;
     };
 
-    if (!continues) {
-      return is_known(chain);
+    if (previous == nullptr ? is_known(chain)
+                            : chain != *previous && (is_known(chain) || is_known(*previous))) {
+      rows_.push_back({Kind::source, {site, site + 1}});
     }
-    const std::vector<SourceFrame>& previous = listing_.remarks[site - 1].chain;
-    return chain != previous && (is_known(chain) || is_known(previous));
   }
 
   bool closes_loop(Site from, Site to) const {
     for (LoopId loop = listing_.remarks[from].loop; loop != no_loop;
          loop = listing_.loops[loop].parent) {
-      if (listing_.loops[loop].first == to) {
+      if (loop_tops_.at(loop) == to) {
         return has_samples(loop_totals_[loop]);
       }
     }
@@ -96,20 +99,24 @@ class RowMaker {
 
   const Listing& listing_;
   const CostMatrix& loop_totals_;
-  bool with_source_;
+  const std::function<bool(Site)>& has_source_;
   std::vector<ListingRow> rows_;
   std::map<Site, uint32_t> row_of_site_;
-  std::set<LoopId> begun_loops_;
+  std::map<LoopId, Site> loop_tops_;  // The first shown instruction of each.
+  const std::vector<SourceFrame>* last_chain_ = nullptr;
 };
 
 }  // namespace
 
 ListingRows lay_out(const Listing& listing, const Excerpt& excerpt, const CostMatrix& loop_totals,
-                    bool with_source) {
-  RowMaker maker(listing, loop_totals, with_source);
+                    const std::function<bool(Site)>& has_source) {
+  RowMaker maker(listing, loop_totals, has_source);
 
-  for (Site site = excerpt.sites.first; site < excerpt.sites.end; ++site) {
-    maker.add(site, excerpt.is_shown(site), site == excerpt.sites.first);
+  for (const SiteRange sites : {SiteRange{excerpt.start, excerpt.sites.end},
+                                SiteRange{excerpt.sites.first, excerpt.start}}) {
+    for (Site site = sites.first; site < sites.end; ++site) {
+      maker.add(site, excerpt.is_shown(site), site == sites.first);
+    }
   }
   return maker.finish();
 }

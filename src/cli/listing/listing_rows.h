@@ -21,6 +21,6 @@ struct ListingRows {
 
 // A loop gets a heading before the first of its instructions that is shown, if it has samples.
 ListingRows lay_out(const Listing& listing, const Excerpt& excerpt, const CostMatrix& loop_totals,
-                    bool with_source);
+                    const std::function<bool(Site)>& has_source);
 
 }  // namespace hotlens::cli

@@ -13,7 +13,7 @@ namespace {
 using Kind = ListingRow::Kind;
 
 constexpr size_t mnemonic_width = 7;
-constexpr size_t operands_width = 32;
+constexpr size_t operands_width = 36;
 constexpr size_t narrow_terminal = 100;
 
 bool has_calls(const Listing& listing, SiteRange sites) {
@@ -35,10 +35,10 @@ class ListingPrinter::ExcerptPrinter {
         excerpt_(excerpt),
         function_(listing_.functions[listing_.remarks[excerpt.sites.first].function]),
         page_(page),
-        layout_(lay_out(listing_, excerpt, owner.loop_costs_.total, owner.look_.shows_source)),
+        layout_(lay_out(listing_, excerpt, owner.loop_costs_.total,
+                        [&](Site site) { return owner.has_source(site); })),
         arrows_(layout_.rows.size(), layout_.jumps, page.room_after(0) < narrow_terminal ? 3 : 6),
-        columns_(owner.measures_, owner.whole_,
-                 has_calls(listing_, function_.sites) ? "Calls" : ""),
+        columns_(owner.measures_, owner.wholes_, has_calls(listing_, function_.sites)),
         source_lines_(listing_, owner.sources_, page) {
     for (const ListingRow& row : layout_.rows) {
       if (row.kind == Kind::loop) {
@@ -67,7 +67,7 @@ class ListingPrinter::ExcerptPrinter {
           print_loop(index, row.index);
           break;
         case Kind::source:
-          source_lines_.print(listing_.remarks[row.sites.first].chain, margin(index, page_.line()));
+          print_source(index, listing_.remarks[row.sites.first].chain);
           break;
         case Kind::instruction:
           print_instruction(index, row.sites.first);
@@ -140,29 +140,30 @@ class ListingPrinter::ExcerptPrinter {
     page_.print(margin(row, costs).add("⋯ " + count_of(sites.size(), noun), Style::faint));
   }
 
-  // The column of calls holds the samples that were in the loop, but not on its own instructions.
   void print_loop(uint32_t row, LoopId id) {
     const Loop& loop = listing_.loops[id];
     const CostRow self = owner_.loop_costs_.self[id];
     const CostRow total = owner_.loop_costs_.total[id];
 
-    std::vector<Cost> called;
-    for (size_t column = 0; column < self.size(); ++column) {
-      called.push_back({total[column].samples - self[column].samples,
-                        total[column].weight - self[column].weight});
-    }
-
     StyledLine line = page_.line();
-    columns_.add(line, self, called, Style::loop);
+    columns_.add_group(line, self, total, Style::loop);
     line = margin(row, line);
-    line.add(fmt::format("loop {}: {}", loop_numbers_.at(id),
-                         format_share(total.front().share_of(owner_.whole_.front()))),
+    line.add(fmt::format("loop {}: {} in total", loop_numbers_.at(id),
+                         format_share(total.front().share_of(owner_.wholes_.calls.front()))),
              Style::loop);
-    line.add(" in " + count_of(loop.size, "instruction"), Style::good);
+
+    std::string details = ", " + count_of(loop.size, "instruction");
     if (loop_numbers_.contains(loop.parent)) {
-      line.add(fmt::format(", inside loop {}", loop_numbers_.at(loop.parent)), Style::good);
+      details += fmt::format(", in loop {}", loop_numbers_.at(loop.parent));
     }
-    page_.print(line);
+    page_.print(line.add(cut_to_width(details, page_.room_after(line.width())), Style::good));
+  }
+
+  void print_source(uint32_t row, std::span<const SourceFrame> chain) {
+    pending_position_ = source_lines_.bare_position(chain);
+    if (pending_position_.empty()) {
+      source_lines_.print(chain, margin(row, page_.line()));
+    }
   }
 
   void print_instruction(uint32_t row, Site site) {
@@ -185,7 +186,9 @@ class ListingPrinter::ExcerptPrinter {
     }
 
     const bool is_own = excerpt_.is_own(site);
+    const size_t remark_column = line.width() + mnemonic_width + 1 + operands_width;
     add_text(line, site, is_own ? columns_.heat_of(listing_.costs.self(site)) : Style::faint);
+    add_remark(line, remark_column, std::exchange(pending_position_, ""), Style::faint);
     page_.print(line);
   }
 
@@ -195,7 +198,9 @@ class ListingPrinter::ExcerptPrinter {
     if (!target) {
       return "   ";
     }
-    return *target > site ? " ↓ " : " ↑ ";
+
+    // The differences wrap around for the sites that come last.
+    return *target - excerpt_.start > site - excerpt_.start ? " ↓ " : " ↑ ";
   }
 
   void add_text(StyledLine& line, Site site, Style style) const {
@@ -210,12 +215,26 @@ class ListingPrinter::ExcerptPrinter {
     operands = is_replaced ? operands.substr(0, operands.rfind(' ') + 1) : operands;
     line.add(operands, style);
 
-    if (!name.empty() && !is_replaced) {
-      const size_t column = start + mnemonic_width + 1 + operands_width;
-      line.add(" ").pad_to(column + 2 + name.size() <= page_.room_after(0) ? column : 0);
-      line.add("# ", Style::faint);
+    const size_t remark_column = start + mnemonic_width + 1 + operands_width;
+    if (is_replaced) {
+      line.add(shorten_to_width(name, page_.room_after(line.width())), Style::name);
+    } else if (!name.empty()) {
+      add_remark(line, remark_column, "# " + name, Style::name);
+    } else if (instruction.reference && instruction.reference->is_certain) {
+      add_remark(line, remark_column, fmt::format("# {:#x}", instruction.reference->address),
+                 Style::faint);
     }
-    line.add(shorten_to_width(name, page_.room_after(line.width())), Style::name);
+  }
+
+  // In its column, or as near to it as the terminal allows.
+  void add_remark(StyledLine& line, size_t column, const std::string& text, Style style) const {
+    if (text.empty()) {
+      return;
+    }
+
+    const size_t width = page_.room_after(0);
+    line.add("  ").pad_to(std::min(column, width - std::min(width, display_width(text))));
+    line.add(shorten_to_width(text, page_.room_after(line.width())), style);
   }
 
   const ListingPrinter& owner_;
@@ -229,17 +248,18 @@ class ListingPrinter::ExcerptPrinter {
   CostColumns columns_;
   SourceLines source_lines_;
   std::map<LoopId, size_t> loop_numbers_;  // Of the loops that have a heading.
+  std::string pending_position_;           // For the next instruction to show.
   size_t address_width_ = 0;
   size_t bytes_width_ = 0;
 };
 
 ListingPrinter::ListingPrinter(const Listing& listing, ListedSources& sources,
-                               std::span<const Measure> measures, CostRow whole,
+                               std::span<const Measure> measures, Wholes wholes,
                                const std::function<bool(Site)>& counts, ListingLook look)
     : listing_(listing),
       sources_(sources),
       measures_(measures),
-      whole_(whole),
+      wholes_(std::move(wholes)),
       look_(look),
       loop_costs_(listing.loop_costs(counts)) {
   for (Site site = 0; site < listing.instructions.size(); ++site) {
@@ -248,9 +268,9 @@ ListingPrinter::ListingPrinter(const Listing& listing, ListedSources& sources,
 }
 
 void ListingPrinter::prepare(const Excerpt& excerpt) {
-  for (Site site = excerpt.sites.first; look_.shows_source && site < excerpt.sites.end; ++site) {
+  for (Site site = excerpt.sites.first; site < excerpt.sites.end; ++site) {
     const SourceFrame& frame = listing_.remarks[site].chain.back();
-    if (excerpt.is_shown(site) && frame.file != unknown_file && frame.line != 0) {
+    if (has_source(site) && excerpt.is_shown(site) && has_line(frame)) {
       sources_[frame.file];
     }
   }

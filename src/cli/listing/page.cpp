@@ -8,6 +8,7 @@ namespace hotlens::cli {
 namespace {
 
 constexpr size_t tab_width = 8;
+constexpr size_t longest_source_line = 1000;  // Generated files can be one line.
 constexpr size_t least_room = 20;
 constexpr size_t most_missing_sources = 3;
 
@@ -76,6 +77,8 @@ void Page::print_note(std::string_view label, std::string_view text, Style style
 }
 
 std::string display_source(std::string_view line) {
+  const bool is_cut = line.size() > longest_source_line;
+  line = line.substr(0, longest_source_line);
   std::string text;
   size_t width = 0;
 
@@ -86,7 +89,7 @@ std::string display_source(std::string_view line) {
     text.append(piece).append(padding, ' ');
     width += display_width(piece) + padding;
   }
-  return text.substr(0, text.find_last_not_of(' ') + 1);
+  return text.substr(0, text.find_last_not_of(' ') + 1) + (is_cut ? "…" : "");
 }
 
 std::string cut_to_width(std::string text, size_t width) {
@@ -114,8 +117,8 @@ void print_listing_notes(const Listing& listing, std::span<const Measure> measur
 
   if (!imprecise.empty()) {
     page.print_note(
-        "skid:", fmt::format("{} {} not precise, so a sample blames an instruction "
-                             "after the slow one, often the next.",
+        "skid:", fmt::format("{} {} not precise, so samples land after the slow "
+                             "instruction, often on the next.",
                              fmt::join(imprecise, " and "), imprecise.size() == 1 ? "is" : "are"));
   }
   for (const std::string& caveat : listing.caveats) {
@@ -152,7 +155,7 @@ void print_source_notes(const Listing& listing, const ListedSources& sources, Pa
   if (missing != 0) {
     const size_t others = missing - std::min(missing, most_missing_sources);
     const std::string rest = others != 0 ? count_of(others, "more file") + " not found. " : "";
-    page.print_note("source:", rest +
+    page.print_note("       ", rest +
                                    "Pass --source-map OLD=NEW for a tree that has moved, or set "
                                    "DEBUGINFOD_URLS.");
   }

@@ -5,15 +5,24 @@
 
 namespace hotlens::cli {
 
+inline bool has_line(const SourceFrame& frame) {
+  return frame.file != unknown_file && frame.line != 0;
+}
+
 class SourceLines {
  public:
   SourceLines(const Listing& listing, ListedSources& sources, Page& page)
       : listing_(listing), sources_(sources), page_(page) {}
 
+  // `file:line` if there is neither text nor an inlined call to show, which needs no line of its
+  // own.
+  std::string bare_position(std::span<const SourceFrame> chain) const;
+
   // Prints `file:line`, the text, and the inline chain, each line after a copy of `margin`.
   void print(std::span<const SourceFrame> chain, const StyledLine& margin);
 
  private:
+  std::string position_of(const SourceFrame& frame) const;
   void add_source(const SourceFrame& frame, StyledLine& line) const;
 
   const Listing& listing_;
