@@ -1,5 +1,6 @@
 #include "agent/native/native_walker.h"
 
+#include "agent/lookahead/lookahead.h"
 #include "core/unwind/fallback_rule.h"
 #include "core/unwind/frame_program.h"
 #include "core/unwind/walker.h"
@@ -17,6 +18,27 @@ UnwindRule rule_at(const Module& module, ElfAddress address, AddressRole role) {
   const auto row = compute_row(module.frames().section(), *entry, lookup);
   return row ? compile_rule(*row, *register_roles(host_architecture))
              : UnwindRule::stop(StackEnd::bad_unwind_table);
+}
+
+// How far above its stack pointer a function keeps its frame pointer while it makes a call.
+std::optional<uint64_t> frame_pointer_distance(const Module& module, ElfAddress address) {
+  const auto entry = module.frames().find(address);
+  const Bytes code =
+      entry ? slice(module.file().bytes_at(entry->range.start), 0, entry->range.size()) : Bytes();
+
+  const RegisterRoles& roles = *register_roles(host_architecture);
+  const RuntimeAddress start = {reinterpret_cast<uint64_t>(code.data())};
+  const StackMemory no_stack;
+  Registers registers;
+  registers.program_counter.address = start;
+  registers.set(roles.stack_pointer, uint64_t{1} << 32);
+
+  Lookahead lookahead(host_architecture, {start, start + code.size()}, registers, no_stack);
+  lookahead.run(256, [&] { return lookahead.follows_call(); });
+
+  const Word sp = lookahead.machine().get(roles.stack_pointer);
+  const Word fp = lookahead.machine().get(roles.frame_pointer);
+  return lookahead.follows_call() && sp && fp ? Word(*fp - *sp) : std::nullopt;
 }
 
 }  // namespace
@@ -88,8 +110,26 @@ std::optional<NativeWalker::Site> NativeWalker::find_site(CodeAddress address, c
 }
 
 StackEnd NativeWalker::walk(Registers& registers, const StackMemory& stack, Trace& trace) {
+  const RegisterRoles& roles = *register_roles(host_architecture);
   Code code(*this, trace);
-  return advance_walk(*register_roles(host_architecture), registers, stack, code);
+  const StackEnd end = advance_walk(roles, registers, stack, code);
+  if (end != StackEnd::bad_unwind_table || registers.knows(roles.frame_pointer)) {
+    return end;
+  }
+
+  // The kernel does not tell the frame pointer of a thread that sleeps, but its prologue does.
+  const auto site = find_site(registers.program_counter, trace);
+  const uint64_t pc = registers.program_counter.lookup().value;
+  const auto distance =
+      site ? frame_pointer_distance(*site->module, {pc - site->load_bias}) : std::nullopt;
+  if (!distance || trace.size() == 0) {
+    return end;
+  }
+
+  registers.set(roles.frame_pointer, registers[roles.stack_pointer] + *distance);
+  trace.shrink_to(trace.size() - 1);
+  Code rest(*this, trace);
+  return advance_walk(roles, registers, stack, rest);
 }
 
 }  // namespace hotlens::agent

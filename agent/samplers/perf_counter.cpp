@@ -23,7 +23,7 @@ std::optional<PerfCounter> PerfCounter::open(perf_event_attr attribute, uint64_t
   attribute.sample_period = period;
   attribute.disabled = 1;
   attribute.exclude_hv = attribute.exclude_kernel;
-  attribute.sample_type = PERF_SAMPLE_CALLCHAIN;
+  attribute.sample_type = attribute.exclude_kernel == 0 ? PERF_SAMPLE_CALLCHAIN : 0;
   attribute.exclude_callchain_user = 1;
 
   if (signal == SIGTRAP) {

@@ -29,6 +29,10 @@ def sanitizer_environment(agent):
     return {"LD_PRELOAD": runtime[1], "ASAN_OPTIONS": options} if runtime else {}
 
 
+def samples_in(stacks, frame):
+    return sum(count for stack, count in stacks.items() if frame in stack)
+
+
 def wait_for(condition, seconds=60):
     deadline = time.monotonic() + seconds
     while not condition():

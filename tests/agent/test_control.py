@@ -6,11 +6,7 @@ import signal
 import time
 
 import pytest
-from running_jvm import wait_for
-
-
-def samples_in(stacks, frame):
-    return sum(count for stack, count in stacks.items() if frame in stack)
+from running_jvm import samples_in, wait_for
 
 
 @pytest.mark.parametrize(

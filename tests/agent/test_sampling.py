@@ -1,16 +1,16 @@
 """Who is sampled, how often, and what the program notices of it."""
 
+import os
 import re
 import signal
+from pathlib import Path
 
 import pytest
+from running_jvm import samples_in
 
+PARANOIA = Path("/proc/sys/kernel/perf_event_paranoid").read_text().strip()
 DENY_PERF = ["strace", "-f", "--seccomp-bpf", "-o", "/dev/null", "-e", "perf_event_open"]
 DENY_PERF += ["-e", "inject=perf_event_open:error=EACCES"]
-
-
-def samples_in(stacks, frame):
-    return sum(count for stack, count in stacks.items() if frame in stack)
 
 
 @pytest.mark.parametrize("options", ["event=cpu", "event=ctimer", "walker=jvmti"])
@@ -29,6 +29,15 @@ def test_falls_back_to_timers_and_says_so(work):
     assert "perf_event_paranoid" in done.stderr
     assert 'cpuMechanism = "timer"' in work.printed("hotlens.Recording")
     assert samples_in(work.stacks("out.jfr"), "Scenarios.spin") == pytest.approx(500, rel=0.25)
+
+
+@pytest.mark.skipif(PARANOIA != "2", reason="needs a kernel that allows only user code")
+def test_samples_user_code_by_perf_events_without_privileges(work):
+    prefix = ["setpriv", "--bounding-set=-perfmon,-sys_admin"] if os.getuid() == 0 else []
+    stacks = work.profile("Scenarios spin", prefix=prefix)
+
+    assert re.search(r'"perf".*userOnly = true', work.printed("hotlens.Recording"), re.DOTALL)
+    assert samples_in(stacks, "Scenarios.spin") == pytest.approx(500, rel=0.25)
 
 
 def test_samples_a_perf_event_by_name(work):
@@ -53,6 +62,7 @@ def test_weighs_a_crowd_of_idle_threads_right(work):
 
     idle = samples_in(work.stacks("out.jfr"), "Scenarios.idle")
     assert idle == pytest.approx(1000 * 100, rel=0.2)
+    assert samples_in(work.stacks("out.jfr"), "[incomplete: bad unwind table]") < 10
     assert "STATE_SLEEPING" in work.printed("profiler.WallClockSample")
 
 
