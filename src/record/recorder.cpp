@@ -93,7 +93,7 @@ class Session {
     events.describe(header_.events());
   }
 
-  void run() {
+  void run(const OnStart& on_start) {
     writing_.start(start_tracking());
     Collector collector(events_.buffers(), header_.events(), transcriber_.stack_tops(), writing_);
 
@@ -102,6 +102,7 @@ class Session {
     if (!is_delayed && !samples_from_exec(options_, target_)) {
       start_sampling(collector);
     }
+    on_start(warnings_at_start(options_, events_));
     target_.start();
 
     bool goes_on = collector.collect_until(Clock::now() + options_.delay, target_);
@@ -218,8 +219,7 @@ Summary record_native(const RecordOptions& options, Target& target, const OnStar
   }
 
   Session session(options, target, events);
-  on_start(warnings_at_start(options, events));
-  session.run();
+  session.run(on_start);
   return session.finish();
 }
 

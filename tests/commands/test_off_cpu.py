@@ -1,5 +1,8 @@
 """Waiting time, from hotlens's own recordings and from perf's."""
 
+import struct
+
+import perf_file
 import pytest
 from recording import (
     kernel_setting,
@@ -102,3 +105,24 @@ def test_sched_switch_of_one_process_gives_no_made_up_times(work):
 
     assert [event["name"] for event in work.json("check")["events"]] == ["sched:sched_switch"]
     assert "--switch-events" in work.hotlens("check").stdout
+
+
+def test_sched_switch_of_the_whole_system_gives_times_and_stacks(work):
+    raw_field = 1 << 10
+    event = perf_file.Event("sched:sched_switch", kind=2, period=1)
+    event.fields |= raw_field
+    perf = perf_file.PerfFile([event])
+
+    def switch(time, previous, state, following):
+        fields = struct.pack("<24xiiq16xii4x", previous, 120, state, following, 120)
+        raw = struct.pack("<I", len(fields)) + fields
+        return perf.sample(0x1000, time=time * MILLISECOND, tid=previous, branches=raw)
+
+    sleeps, is_preempted = 1, 0x100
+    records = [switch(1, 11, sleeps, 12), switch(4, 12, is_preempted, 11), switch(9, 11, sleeps, 12)]
+    (work / "perf.data").write_bytes(perf.file(*records))
+
+    assert milliseconds(work.stacks("-e", "off-cpu:sleeping", "--thread", "11")) == 3
+    assert milliseconds(work.stacks("-e", "off-cpu:preempted", "--thread", "12")) == 5
+    assert milliseconds(work.stacks("-e", "off-cpu")) == 8
+    assert NO_STACK not in work.stacks("-e", "off-cpu").frames()

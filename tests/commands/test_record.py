@@ -191,7 +191,7 @@ def test_the_duration_ends_a_command_and_the_delay_skips_its_start(work):
     assert stacks.total() < 2 * 400
 
 
-def test_attaching_covers_old_and_new_threads_once(anybody):
+def test_attaching_covers_old_and_new_threads(anybody):
     anybody.shell(BUILD_BUSY)
 
     with running(anybody, "./busy", 300, 600000, "churn") as busy:
@@ -204,6 +204,21 @@ def test_attaching_covers_old_and_new_threads_once(anybody):
         assert stacks.share_ending("start_thread", function) > 0.05
     assert {row["name"] for row in anybody.json("report", "--by", "thread")["rows"]} == {"busy"}
     assert "warning" not in summary
+
+
+def test_threads_that_start_while_attaching_are_sampled_once(work):
+    work.shell("gcc -O2 -g -pthread spawn_slowly.c -o app")
+    slow = ["strace", "-o", "/dev/null", "-e", "inject=perf_event_open:delay_exit=2000"]
+
+    with running(work, "./app") as app:
+        app.stdout.readline()
+        attach = [work.program, "record", "-e", "cpu-clock", "-F", 1000, "-p", app.pid]
+        with running(work, *slow, *attach) as recorder:
+            recorder.stderr.readline()
+            app.communicate("go\n")
+            assert recorder.wait(120) == 0
+
+    assert work.stacks("--focus", "hot").total() == pytest.approx(40 * 20, rel=0.15)
 
 
 @pytest.mark.parametrize("ending", ["interrupt", "exit"])
