@@ -67,7 +67,9 @@ UnwindRule rule_in_function(const CodePosition& position) {
 
   // A function that does not set rbp leaves its caller's there: following it would skip a frame.
   if (push == std::string_view::npos) {
-    return position.role == AddressRole::return_address ? rule_with_late_prologue(position) : UnwindRule::stop(StackEnd::no_unwind_table);
+    return position.role == AddressRole::return_address
+               ? rule_with_late_prologue(position)
+               : UnwindRule::stop(StackEnd::no_unwind_table);
   }
   if (position.offset <= move) {
     return below_return_address(position.offset <= push ? 0 : 1);

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 
 #include "cli/text_table.h"
@@ -34,7 +35,7 @@ std::string describe_event(const Summary::EventTotal& event) {
   std::string text = fmt::format("{} of {}", count_of(event.samples, "sample"), event.name);
   if (event.counted_ns != 0 && event.samples >= fewest_for_rate) {
     text += fmt::format(" ({} per CPU second)",
-                        format_count(1e9 * event.samples / event.counted_ns + 0.5));
+                        format_count(std::lround(1e9 * event.samples / event.counted_ns)));
   }
   return text;
 }

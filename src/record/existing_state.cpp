@@ -105,7 +105,9 @@ void describe_process(int32_t pid, ByteBuilder& out) {
     }
 
     // A main thread that has ended shows no mappings.
-    maps = maps.empty() ? read_proc_file(folder + "/maps") : maps;
+    if (maps.empty()) {
+      maps = read_proc_file(folder + "/maps");
+    }
   }
 
   for (std::string_view rest = maps; !rest.empty();) {

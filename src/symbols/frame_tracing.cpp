@@ -97,6 +97,15 @@ FrameState after_popping_rbp(const FrameState& state, std::optional<int64_t> dep
   return {.stack_depth = *state.saved_depth - word_size};
 }
 
+void apply_writes(const Instruction& instruction, FrameState& state) {
+  const auto depth = resulting_depth(instruction, state);
+  state.stack_depth = instruction.writes(ZYDIS_REGISTER_RSP) ? depth : state.stack_depth;
+  if (instruction.writes(ZYDIS_REGISTER_RBP)) {
+    state.frame_depth = depth;
+    state.has_callers_rbp = false;
+  }
+}
+
 FrameState state_after(const Instruction& instruction, FrameState state) {
   const bool is_whole_word = instruction.decoded.operand_width == 64;
 
@@ -119,12 +128,7 @@ FrameState state_after(const Instruction& instruction, FrameState state) {
     // In generated code, which keeps a frame pointer, the callee may pop its arguments.
     state.stack_depth = state.frame_depth ? std::nullopt : state.stack_depth;
   } else {
-    const auto depth = resulting_depth(instruction, state);
-    state.stack_depth = instruction.writes(ZYDIS_REGISTER_RSP) ? depth : state.stack_depth;
-    if (instruction.writes(ZYDIS_REGISTER_RBP)) {
-      state.frame_depth = depth;
-      state.has_callers_rbp = false;
-    }
+    apply_writes(instruction, state);
   }
 
   // Code that pops its return address may put it anywhere.

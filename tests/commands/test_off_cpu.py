@@ -119,7 +119,11 @@ def test_sched_switch_of_the_whole_system_gives_times_and_stacks(work):
         return perf.sample(0x1000, time=time * MILLISECOND, tid=previous, branches=raw)
 
     sleeps, is_preempted = 1, 0x100
-    records = [switch(1, 11, sleeps, 12), switch(4, 12, is_preempted, 11), switch(9, 11, sleeps, 12)]
+    records = [
+        switch(1, 11, sleeps, 12),
+        switch(4, 12, is_preempted, 11),
+        switch(9, 11, sleeps, 12),
+    ]
     (work / "perf.data").write_bytes(perf.file(*records))
 
     assert milliseconds(work.stacks("-e", "off-cpu:sleeping", "--thread", "11")) == 3

@@ -101,7 +101,8 @@ def test_perfs_recordings_can_be_packed(work, tmp_path_factory, options):
 def test_libraries_with_one_build_id_keep_their_own_names(work, tmp_path_factory):
     work.shell(
         """for name in a b; do
-             gcc -O2 -shared -fPIC -Wl,--build-id=0x12345678 -DWORK=work_$name plugin.c -o lib$name.so
+             gcc -O2 -shared -fPIC -Wl,--build-id=0x12345678 -DWORK=work_$name \
+               plugin.c -o lib$name.so
            done; gcc -O2 loader.c -o app -ldl"""
     )
     record(work, "./app")

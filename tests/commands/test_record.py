@@ -99,7 +99,9 @@ def test_death_by_a_signal_is_reported_as_a_shell_would(work):
 def test_a_signal_to_the_recorder_goes_to_the_command(work, name):
     script = f"trap 'exit 9' {name}; echo ready; while :; do :; done"
 
-    with running(work, "env", "--default-signal", work.program, "record", "sh", "-c", script) as run:
+    with running(
+        work, "env", "--default-signal", work.program, "record", "sh", "-c", script
+    ) as run:
         run.stdout.readline()
         run.send_signal(signal.Signals["SIG" + name])
         assert run.wait(60) == 9
@@ -108,7 +110,9 @@ def test_a_signal_to_the_recorder_goes_to_the_command(work, name):
 
 
 def test_ctrl_c_reaches_the_command_once(work):
-    script = "n=0; trap 'n=$((n+1))' INT; echo ready; while [ $n = 0 ]; do :; done; sleep 0.3; exit $n"
+    script = (
+        "n=0; trap 'n=$((n+1))' INT; echo ready; while [ $n = 0 ]; do :; done; sleep 0.3; exit $n"
+    )
     terminal, device = pty.openpty()
     command = ["env", "--default-signal", work.program, "record", "sh", "-c", script]
 

@@ -177,8 +177,9 @@ def test_a_perf_map_of_a_container_is_kept(anybody):
 
 
 def test_the_perf_map_of_an_earlier_process_is_not_used(work):
-    script = """map=/tmp/perf-$$.map; echo '0 ffffffffffffff impostor' >$map; touch -d yesterday $map
-        echo $map; exec node -e 'let n = 0; for (let i = 0; i < 2e8; i++) n ^= i'"""
+    script = """map=/tmp/perf-$$.map; echo '0 ffffffffffffff impostor' >$map
+        touch -d yesterday $map; echo $map
+        exec node -e 'let n = 0; for (let i = 0; i < 2e8; i++) n ^= i'"""
     stale = record(work, "sh", "-c", script).stdout.strip()
     frames = work.stacks().frames()
     os.unlink(stale)

@@ -13,6 +13,7 @@ void* find_in_libarchive(const char* name);
 }  // namespace hotlens::pack
 
 // LIBARCHIVE(read_new) is the function archive_read_new.
-#define LIBARCHIVE(name)                                                                    \
-  reinterpret_cast<decltype(&archive_##name)>(::hotlens::pack::find_in_libarchive("archive" \
-                                                                                  "_" #name))
+#define LIBARCHIVE(name)                            \
+  reinterpret_cast<decltype(&archive_##name)>(      \
+      ::hotlens::pack::find_in_libarchive("archive" \
+                                          "_" #name))
