@@ -43,7 +43,8 @@ std::vector<FileCost> cost_by_line(const Annotation& annotation) {
   }
 
   std::ranges::stable_sort(files, costs_more, &FileCost::self);
-  std::ranges::stable_partition(files, [&](const FileCost& file) { return file.file == own_file; });
+  std::stable_partition(files.begin(), files.end(),
+                        [&](const FileCost& file) { return file.file == own_file; });
   return files;
 }
 

@@ -75,8 +75,9 @@ std::vector<Cost> totals_of(std::span<const Measure> measures) {
 }
 
 std::pair<LocationId, LocationId> locations_of(const Profile& profile, CodeId code) {
-  const auto found = std::ranges::equal_range(profile.locations, code, {}, &Location::code);
-  return {found.begin() - profile.locations.begin(), found.end() - profile.locations.begin()};
+  const auto first = std::ranges::lower_bound(profile.locations, code, {}, &Location::code);
+  const auto last = std::ranges::upper_bound(profile.locations, code, {}, &Location::code);
+  return {first - profile.locations.begin(), last - profile.locations.begin()};
 }
 
 }  // namespace hotlens
