@@ -42,7 +42,7 @@ void create(const std::string& recording, uint64_t recording_id) {
   }
 
   Output format(folder + "/format");
-  format.print("{}{}\n{}\n", title, version, id_line(recording_id));
+  format.write(fmt::format("{}{}\n{}\n", title, version, id_line(recording_id)));
   format.commit();
 }
 
