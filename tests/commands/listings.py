@@ -31,6 +31,10 @@ def return_address_of(binary, caller, callee):
     return min(address for address in disassembly_of(binary, caller) if address > call)
 
 
+# The leaf keeps no frame pointer, so a chain has a gap above it.
+FOLD_LEAF = ("--fold", "leaf", "--fold", "[unknown]")
+
+
 def write_samples(work, *stacks, binaries=("app",), **options):
     """Each stack is a leaf's address, or a tuple from the leaf outwards."""
     perf = PerfFile(**options)

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 from listings import (
+    FOLD_LEAF,
     address_of,
     by_address,
     disassembly_of,
@@ -170,7 +171,7 @@ def test_calls_and_loops_show_what_they_called(work):
     assert (rows[call]["self"], rows[call]["called"], rows[back]["called"]) == (0, 2, 0)
     assert [loop["parent"] for loop in annotation["loops"]] == [None, 0]
     assert [loop["total_costs"][0]["samples"] for loop in annotation["loops"]] == [3, 3]
-    assert by_address(work.json("annotate", "nested", "--fold", "leaf"))[call]["self"] == 2
+    assert by_address(work.json("annotate", "nested", *FOLD_LEAF))[call]["self"] == 2
 
     text = work.hotlens("annotate", "nested", "--all").stdout
     assert re.search(r"loop 2: 75\.0% in total, \d+ instructions, in loop 1", text)

@@ -3,7 +3,14 @@
 import re
 
 import pytest
-from listings import address_of, disassembly_of, extent_of, return_address_of, write_samples
+from listings import (
+    FOLD_LEAF,
+    address_of,
+    disassembly_of,
+    extent_of,
+    return_address_of,
+    write_samples,
+)
 
 
 @pytest.fixture(scope="module")
@@ -69,7 +76,7 @@ def test_a_folded_callee_counts_for_its_call(work):
     )
     write_samples(work, (extent_of(work / "app", "leaf")[0], back))
 
-    (region,) = work.json("regions", "--fold", "leaf")["regions"]
+    (region,) = work.json("regions", *FOLD_LEAF)["regions"]
 
     assert (region["start"], region["end"], region["instructions"][0]["self"]) == (call, back, 1)
 
