@@ -20,7 +20,7 @@ std::string start_of(const Subject& subject, const LoadedProfile& loaded) {
     return fmt::format("{:#x}", subject.address->value);
   }
 
-  const FunctionCode code = sampled_parts(loaded, subject.ids.front());
+  const FunctionCode code = sampled_parts(loaded, *subject.id);
   return code.parts.empty() ? "" : fmt::format("{:#x}", code.parts.front().range.start.value);
 }
 

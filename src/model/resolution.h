@@ -21,6 +21,9 @@ struct Function {
   CodeId code = 0;
   bool is_only_inlined = false;
 
+  // What DWARF calls its inlined copies, if gcc has named those otherwise than its symbol.
+  std::string inlined_name;
+
   bool is_named() const { return !linker_name.empty(); }
 
   // Demangled, with parameters.

@@ -39,6 +39,7 @@ void FunctionTable::declare(const Symbol& symbol, const DeclaredFunction& holder
   }
   if (function == functions_.size()) {
     add(source.name);
+    functions_.back().inlined_name = is_declared && holder.name != source.name ? holder.name : "";
   }
   by_symbol_[&symbol] = function;
 

@@ -11,9 +11,9 @@ namespace {
 
 FunctionCode standalone_code(const Subject& subject, const LoadedProfile& loaded,
                              CodeImages& images) {
-  FunctionCode function = subject.ids.empty()
+  FunctionCode function = !subject.id
                               ? *function_code_at(loaded.modules, subject.code, *subject.address)
-                              : sampled_parts(loaded, subject.ids.front());
+                              : sampled_parts(loaded, *subject.id);
   if (function.parts.empty()) {
     throw Error(
         "neither a symbol nor an unwind entry tells where the function at {} starts and ends. "
@@ -25,16 +25,10 @@ FunctionCode standalone_code(const Subject& subject, const LoadedProfile& loaded
   return function;
 }
 
-// The names by which the scopes know the subject.
-std::vector<std::string> inlined_names(const Subject& subject, const Resolution& resolution) {
-  std::vector<std::string> names = {subject.function.linker_name};
-
-  for (const FunctionId id : subject.ids) {
-    if (resolution.functions[id].linker_name != names.front()) {
-      names.push_back(resolution.functions[id].linker_name);
-    }
-  }
-  return names;
+// The name by which the scopes know the subject.
+const std::string& inlined_name(const Subject& subject) {
+  const Function& function = subject.function;
+  return function.inlined_name.empty() ? function.linker_name : function.inlined_name;
 }
 
 std::vector<FunctionCode> find_hosts(const Subject& subject, const LocationCosts& costs,
@@ -52,19 +46,19 @@ std::vector<FunctionCode> find_hosts(const Subject& subject, const LocationCosts
     }
   }
 
-  for (const std::string& name : inlined_names(subject, loaded.resolution)) {
+  if (finds_all) {
     for (const ElfAddress address :
-         finds_all ? images[subject.code].image->find_inlined(name) : std::vector<ElfAddress>()) {
+         images[subject.code].image->find_inlined(inlined_name(subject))) {
       places.push_back({subject.code, address});
     }
   }
   return functions_holding(places, loaded.modules, images);
 }
 
-std::vector<uint32_t> find_depths(const Listing& listing, std::span<const std::string> names) {
+std::vector<uint32_t> find_depths(const Listing& listing, std::string_view subject_name) {
   std::vector<bool> is_subject;
   for (const ScopeName& name : listing.names) {
-    is_subject.push_back(std::ranges::find(names, name.linker_name) != names.end());
+    is_subject.push_back(name.linker_name == subject_name);
   }
 
   std::vector<uint32_t> depths;
@@ -127,7 +121,7 @@ std::vector<Cost> cost_in_copies(const Subject& subject, const LocationCosts& co
   for (auto [location, end] = locations_of(selection.profile(), subject.code); location < end;
        ++location) {
     if (is_inlined_at(subject, selection.resolution(), location) &&
-        selection.frames_of(location).front().function != subject.ids.front()) {
+        selection.frames_of(location).front().function != *subject.id) {
       sum.add(0, costs.self(location));
     }
   }
@@ -147,7 +141,7 @@ Annotation annotate(const Subject& subject, const LocationCosts& costs, CodeImag
   const Listing& listing = annotation.listing;
 
   if (subject.is_inlined) {
-    annotation.depths = find_depths(listing, inlined_names(subject, loaded.resolution));
+    annotation.depths = find_depths(listing, inlined_name(subject));
     annotation.places = find_places(annotation);
   } else {
     annotation.depths.assign(listing.instructions.size(), 0);

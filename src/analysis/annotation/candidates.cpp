@@ -17,7 +17,7 @@ std::vector<Candidate> rank_candidates(const Selection& selection, std::vector<S
 
   std::vector<Candidate> candidates;
   for (Subject& subject : subjects) {
-    const auto row = subject.ids.empty() ? rows.end() : rows.find(subject.ids.front());
+    const auto row = !subject.id ? rows.end() : rows.find(*subject.id);
     candidates.push_back({std::move(subject)});
 
     if (row != rows.end()) {

@@ -1,7 +1,6 @@
 #include "analysis/annotation/subject.h"
 
 #include <algorithm>
-#include <map>
 
 #include "analysis/annotation/function_parts.h"
 #include "analysis/cost_table.h"
@@ -42,13 +41,6 @@ class SubjectFinder {
         note_frames(loaded_.resolution.frames_of(location));
       }
     }
-
-    for (FunctionId id = 0; id < functions_.size(); ++id) {
-      const Function& function = functions_[id];
-      if (is_inlined_[id] && !stands_alone_[id] && !function.linker_name.starts_with("_Z")) {
-        unmangled_copies_.try_emplace({function.code, function.name}, id);
-      }
-    }
   }
 
   std::vector<Subject> find() {
@@ -74,13 +66,8 @@ class SubjectFinder {
 
   Subject subject_of(FunctionId id) const {
     const Function& function = functions_[id];
-    Subject subject = {function.code, function, {id}};
+    Subject subject = {function.code, function, id};
     subject.is_inlined = query_.wants_inlined || !stands_alone_[id];
-
-    const auto copy = unmangled_copies_.find({function.code, function.name});
-    if (stands_alone_[id] && copy != unmangled_copies_.end()) {
-      subject.ids.push_back(copy->second);
-    }
     return subject;
   }
 
@@ -97,16 +84,11 @@ class SubjectFinder {
 
     const std::vector<bool> matches = match_functions(eligible, query_.text);
     std::vector<Subject> subjects;
-    std::vector<bool> is_copy(functions_.size());
     for (size_t index = 0; index < ids.size(); ++index) {
       if (matches[index]) {
         subjects.push_back(subject_of(ids[index]));
-        std::for_each(subjects.back().ids.begin() + 1, subjects.back().ids.end(),
-                      [&](FunctionId copy) { is_copy[copy] = true; });
       }
     }
-
-    std::erase_if(subjects, [&](const Subject& subject) { return is_copy[subject.ids.front()]; });
     return subjects;
   }
 
@@ -186,7 +168,7 @@ class SubjectFinder {
   }
 
   static std::vector<Subject> prefer_sampled(std::vector<Subject> subjects) {
-    const auto lacks_samples = [](const Subject& subject) { return subject.ids.empty(); };
+    const auto lacks_samples = [](const Subject& subject) { return !subject.id; };
     if (!std::ranges::all_of(subjects, lacks_samples)) {
       std::erase_if(subjects, lacks_samples);
     }
@@ -202,8 +184,6 @@ class SubjectFinder {
   // By FunctionId: how it appears in the selected stacks.
   std::vector<bool> stands_alone_;
   std::vector<bool> is_inlined_;
-
-  std::map<std::pair<CodeId, std::string_view>, FunctionId> unmangled_copies_;
 };
 
 }  // namespace
@@ -231,9 +211,8 @@ std::vector<FunctionId> hottest_functions(const LocationCosts& costs,
 }
 
 bool is_inlined_at(const Subject& subject, const Resolution& resolution, LocationId location) {
-  return std::ranges::any_of(resolution.frames_of(location).subspan(1), [&](const Frame& frame) {
-    return std::ranges::find(subject.ids, frame.function) != subject.ids.end();
-  });
+  return std::ranges::any_of(resolution.frames_of(location).subspan(1),
+                             [&](const Frame& frame) { return frame.function == subject.id; });
 }
 
 }  // namespace hotlens

@@ -16,9 +16,7 @@ struct Subject {
   CodeId code = 0;
   Function function;
 
-  // Those of the resolution that it stands for. gcc names the inlined copies of a static C++
-  // function otherwise than its symbol. Empty if it has no samples.
-  std::vector<FunctionId> ids;
+  std::optional<FunctionId> id;  // In the resolution. Empty if it has no samples.
 
   std::optional<ElfAddress> address;  // One that lies in it, if it was found that way.
   bool is_inlined = false;            // The copies are meant.
