@@ -123,8 +123,12 @@ bool CallerSearch::has_running_frame(const Machine& machine) const {
   }
 
   const FramePosition caller = caller_of_interpreted(machine, *fp);
-  return machine.read(sp_at_call) == uint64_t{0} && code_.contains(caller.pc) && caller.sp > *fp &&
-         stack_.read(caller.sp);
+  if (machine.read(sp_at_call) != uint64_t{0} || !code_.contains(caller.pc)) {
+    return false;
+  }
+
+  // On AArch64 the frame may begin above the stack pointer of an interpreted caller.
+  return code_.is_in_interpreter(caller.pc) || stack_.read(caller.sp);
 }
 
 std::optional<CallerSearch::InInterpreter> CallerSearch::from_interpreter() const {
