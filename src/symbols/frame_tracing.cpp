@@ -2,16 +2,19 @@
 
 #include <Zydis/Zydis.h>
 
+#include <algorithm>
 #include <array>
 #include <cstdlib>
 #include <map>
 #include <span>
+#include <string>
 #include <vector>
 
 namespace hotlens {
 namespace {
 
 constexpr size_t largest_function = 64 << 10;
+constexpr size_t most_remembered_bytes = 4 << 20;
 constexpr int64_t deepest_frame = 256 << 10;
 constexpr int64_t word_size = 8;
 
@@ -158,6 +161,15 @@ bool falls_through(const Instruction& instruction) {
          !instruction.is(ZYDIS_MNEMONIC_HLT);
 }
 
+// Adjacent instructions that have one rule.
+struct Stretch {
+  uint64_t start;
+  uint64_t end;
+  std::optional<UnwindRule> rule;
+};
+
+using Stretches = std::vector<Stretch>;
+
 class Tracer {
  public:
   explicit Tracer(Bytes function) : function_(function) {
@@ -172,9 +184,17 @@ class Tracer {
     }
   }
 
-  std::optional<UnwindRule> rule_at(uint64_t offset) const {
-    const auto& [start, place] = *std::prev(places_.upper_bound(offset));
-    return offset < start + place.size ? rule_of(place.state) : std::nullopt;
+  Stretches stretches() const {
+    Stretches result;
+
+    for (const auto& [start, place] : places_) {
+      const auto rule = rule_of(place.state);
+      if (result.empty() || result.back().end != start || result.back().rule != rule) {
+        result.push_back({start, start, rule});
+      }
+      result.back().end = start + place.size;
+    }
+    return result;
   }
 
  private:
@@ -223,13 +243,35 @@ class Tracer {
   std::vector<uint64_t> pending_;
 };
 
+// A hot function is asked about at hundreds of addresses. Its bytes are the key, since they are all
+// that the answer depends on.
+const Stretches& stretches_of(Bytes function) {
+  thread_local std::map<std::string, Stretches, std::less<>> known;
+  thread_local size_t known_size = 0;
+
+  if (const auto found = known.find(as_text(function)); found != known.end()) {
+    return found->second;
+  }
+
+  known_size += function.size();
+  if (known_size > most_remembered_bytes) {
+    known.clear();
+    known_size = function.size();
+  }
+  return known.emplace(as_text(function), Tracer(function).stretches()).first->second;
+}
+
 }  // namespace
 
 std::optional<UnwindRule> trace_frame(Bytes function, uint64_t offset) {
   if (offset >= function.size() || function.size() > largest_function) {
     return std::nullopt;
   }
-  return Tracer(function).rule_at(offset);
+
+  const Stretches& stretches = stretches_of(function);
+  const Stretch& stretch =
+      *std::prev(std::ranges::upper_bound(stretches, offset, {}, &Stretch::start));
+  return offset < stretch.end ? stretch.rule : std::nullopt;
 }
 
 }  // namespace hotlens

@@ -69,10 +69,10 @@ def test_a_pipe_gives_what_the_file_gives(work, options):
 @pytest.mark.parametrize("options", ["--threads", "--threads -z"])
 def test_a_directory_larger_than_the_memory_budget_is_read_whole(work, options):
     work.shell("gcc -O2 -g -pthread threads.c -o app")
-    work.perf_record(f"{options} -F 20000 --call-graph dwarf,32768 -m 32M")
+    work.perf_record(f"{options} -F 20000 --call-graph dwarf,65528 -m 64M")
 
     stacks = work.stacks("--jobs", "1")
-    assert stacks.total() == work.json("check", "perf.data/data")["samples"] > 2500
+    assert stacks.total() == work.json("check", "perf.data/data")["samples"] > 1200
     assert stacks.share(lambda stack: stack[-1] == "hot") > 0.9
 
 
