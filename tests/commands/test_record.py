@@ -213,6 +213,7 @@ def test_attaching_covers_old_and_new_threads(anybody):
 def test_threads_that_start_while_attaching_are_sampled_once(work):
     work.shell("gcc -O2 -g -pthread spawn_slowly.c -o app")
     slow = ["strace", "-o", "/dev/null", "-e", "inject=perf_event_open:delay_exit=2000"]
+    slow += ["-E", "ASAN_OPTIONS=detect_leaks=0"]  # The leak check cannot run under a tracer.
 
     with running(work, "./app") as app:
         app.stdout.readline()
