@@ -98,6 +98,13 @@ def is_same_file(ours, theirs):
     return ours == theirs or (not ours.startswith("/") and theirs.endswith(ours.lstrip("./")))
 
 
+def is_same_function(ours, theirs):
+    """Constructors have several linker names, and DWARF has none for a static function."""
+    done = subprocess.run(["c++filt", ours, theirs], capture_output=True, text=True, check=True)
+    ours, theirs = done.stdout.split("\n")[:2]
+    return ours == theirs or bool(theirs and re.search(rf"(^|::| ){re.escape(theirs)}\(", ours))
+
+
 def compare_names(ours, theirs, aliases):
     ours, theirs = SUFFIXES.sub("", ours), SUFFIXES.sub("", theirs)
     if ours == theirs or ours.endswith("::" + theirs):
@@ -106,6 +113,9 @@ def compare_names(ours, theirs, aliases):
         return "a symbol of the debug file for code without a DWARF entry, where llvm has no name"
     if ours in aliases and theirs in aliases:
         return "another symbol for the same address, such as malloc for __libc_malloc"
+    if ours.startswith("_Z") and is_same_function(ours, theirs):
+        return "an inlined copy under its symbol's name, where llvm has DWARF's spelling of it"
+
     label = rf"(__(GI|EI)_+(libc_)?)?{re.escape(ours.lstrip('_'))}(64)?"
     if not aliases and re.fullmatch(label, theirs):
         return "an inlined C function's own name, where llvm gives its assembler label"
