@@ -47,7 +47,8 @@ def agents_in(pid):
 
 def in_container(command, mount_options="rw"):
     """With its own pids and /tmp. It starts in a folder that it can still reach."""
-    setup = f"mount -t tmpfs -o {mount_options} none /tmp && mount -t tmpfs none $HIDDEN"
+    # The agent is hidden first, since its folder may lie under /tmp.
+    setup = f"mount -t tmpfs none $HIDDEN && mount -t tmpfs -o {mount_options} none /tmp"
     inner = f"{setup} && exec {shlex.join(map(str, command))}"
     return ["unshare", "-rmpf", "--mount-proc", "sh", "-c", inner]
 
