@@ -10,14 +10,13 @@ CallTree::CallTree(const Selection& selection, Grouping grouping) : keys_(select
   nodes_.freeze();
   index_children();
 
-  const std::vector<StackId>& stack_of_sample = selection.profile().samples.stack;
   const std::vector<Cost> no_costs(selection.measures().size());
   self_ = CostMatrix(1, no_costs.size());
   self_rows_.resize(size());
 
   uint32_t last_row = 0;
-  selection.for_each_sample([&](size_t sample, size_t measure, Cost cost) {
-    uint32_t& row = self_rows_[node_of_stack[stack_of_sample[sample]]];
+  selection.for_each_stack([&](StackId stack, size_t measure, Cost cost) {
+    uint32_t& row = self_rows_[node_of_stack[stack]];
     if (row == 0) {
       row = ++last_row;
       self_.append(no_costs);
@@ -29,11 +28,9 @@ CallTree::CallTree(const Selection& selection, Grouping grouping) : keys_(select
 // Each stack costs one step beyond its parent, however deep it is.
 std::vector<CallTree::Node> CallTree::add_stacks(const Selection& selection) {
   const StackTree& stacks = selection.profile().stacks;
-  const std::vector<StackId>& stack_of_sample = selection.profile().samples.stack;
 
   std::vector<uint8_t> is_needed(stacks.size());
-  selection.for_each_sample(
-      [&](size_t sample, size_t, Cost) { is_needed[stack_of_sample[sample]] = 1; });
+  selection.for_each_stack([&](StackId stack, size_t, Cost) { is_needed[stack] = 1; });
   for (StackId stack = stacks.size() - 1; !stacks.is_root(stack); --stack) {
     is_needed[stacks.parent(stack)] |= is_needed[stack];
   }
@@ -48,7 +45,9 @@ std::vector<CallTree::Node> CallTree::add_stacks(const Selection& selection) {
 
     Node node = node_of_stack[stacks.parent(stack)];
     for (const Key key : keys_.keys_of(stacks.key(stack))) {
-      node = nodes_.child(node, key);
+      if (!selection.collapses_recursion() || key != this->key(node)) {
+        node = nodes_.child(node, key);
+      }
     }
     node_of_stack[stack] = node;
   }

@@ -10,6 +10,8 @@ namespace {
 using Node = CallTree::Node;
 using MaybeKey = std::optional<Key>;
 
+constexpr std::string_view label_prefix = "label:";
+
 // Adds up the nodes by key_of(node), except those that have a node of the same key above them. The
 // total of a node is what the walk has passed between entering and leaving it.
 template <typename KeyOf>
@@ -159,6 +161,40 @@ CostTable cpu_table(const Selection& selection) {
   }
   return sample_table(selection, std::move(labels),
                       [&](size_t sample) { return keys.at(profile.samples.cpu[sample]); });
+}
+
+CostTable label_table(const Selection& selection, std::string_view key) {
+  const Profile& profile = selection.profile();
+  require_label(profile, key);
+
+  std::vector<Label> labels = {{fmt::format("[no {}]", key)}};
+  HashMap<LabelId, Key> keys = {{absent_label, 0}};
+  std::vector<Key> key_of_set;
+
+  for (const LabelId label : profile.labels.find_in_each_set(key)) {
+    const auto [found, is_new] = keys.try_emplace(label, labels.size());
+    if (is_new) {
+      labels.push_back({profile.labels[label].value});
+    }
+    key_of_set.push_back(found->second);
+  }
+  return sample_table(selection, std::move(labels),
+                      [&](size_t sample) { return key_of_set[profile.samples.labels(sample)]; });
+}
+
+bool is_sample_field(std::string_view field) {
+  return field == "thread" || field == "process" || field == "cpu" ||
+         field.starts_with(label_prefix);
+}
+
+CostTable field_table(const Selection& selection, std::string_view field) {
+  if (field.starts_with(label_prefix)) {
+    return label_table(selection, field.substr(label_prefix.size()));
+  }
+  if (field == "thread") {
+    return thread_table(selection);
+  }
+  return field == "process" ? process_table(selection) : cpu_table(selection);
 }
 
 }  // namespace hotlens

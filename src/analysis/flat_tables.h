@@ -21,4 +21,11 @@ CostTable thread_table(const Selection& selection);
 CostTable process_table(const Selection& selection);
 CostTable cpu_table(const Selection& selection);
 
+// One row for each value. Samples without the label share a row, the first of the labels.
+CostTable label_table(const Selection& selection, std::string_view key);
+
+// One of those four, by its word: `thread`, `process`, `cpu` or `label:KEY`.
+bool is_sample_field(std::string_view field);
+CostTable field_table(const Selection& selection, std::string_view field);
+
 }  // namespace hotlens

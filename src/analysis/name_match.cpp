@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "core/demangle.h"
+#include "support/error.h"
 
 namespace hotlens {
 namespace {
@@ -84,6 +85,26 @@ std::vector<bool> match_modules(std::span<const Code> codes, const std::string& 
            name.starts_with(pattern + ".");
   });
   return marks;
+}
+
+void add_marks(const std::vector<bool>& marks, std::vector<bool>& all) {
+  all.resize(marks.size());
+  std::transform(marks.begin(), marks.end(), all.begin(), all.begin(), std::logical_or());
+}
+
+std::vector<bool> match_any(std::span<const std::string> patterns, std::string_view noun,
+                            const std::function<std::vector<bool>(const std::string&)>& match) {
+  std::vector<bool> all;
+
+  for (const std::string& pattern : patterns) {
+    const std::vector<bool> marks = match(pattern);
+    if (std::find(marks.begin(), marks.end(), true) == marks.end()) {
+      throw Error("no sampled {} matches {}. `hotlens report --by {}` lists them.", noun, pattern,
+                  noun);
+    }
+    add_marks(marks, all);
+  }
+  return all;
 }
 
 }  // namespace hotlens

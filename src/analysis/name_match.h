@@ -1,6 +1,7 @@
 // Matches what the user typed against the names of functions and modules.
 #pragma once
 
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -20,5 +21,12 @@ std::vector<bool> match_functions(std::span<const Function> functions, const std
 
 // By CodeId: the name, the path, the name up to a dot (`libc` for `libc.so.6`), or a shell pattern.
 std::vector<bool> match_modules(std::span<const Code> codes, const std::string& pattern);
+
+void add_marks(const std::vector<bool>& marks, std::vector<bool>& all);
+
+// What any of the patterns matches. Throws if one matches nothing, since a misspelt name must not
+// pass for something that costs nothing. `noun` is the word for it after `report --by`.
+std::vector<bool> match_any(std::span<const std::string> patterns, std::string_view noun,
+                            const std::function<std::vector<bool>(const std::string&)>& match);
 
 }  // namespace hotlens

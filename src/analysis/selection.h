@@ -1,10 +1,11 @@
 // A profile seen through a filter: the input of every query.
 #pragma once
 
+#include <memory>
 #include <vector>
 
 #include "analysis/event_choice.h"
-#include "analysis/filter.h"
+#include "analysis/sample_test.h"
 #include "sources/loaded_profile.h"
 
 namespace hotlens {
@@ -14,11 +15,16 @@ class Selection {
   // Throws if the filter asks for something that the recording does not hold.
   Selection(const LoadedProfile& loaded, std::vector<Measure> measures, const Filter& filter);
 
-  const LoadedProfile& loaded() const { return loaded_; }
-  const Profile& profile() const { return loaded_.profile; }
-  const Resolution& resolution() const { return loaded_.resolution; }
+  // For a filter that differs from this one's only in what it asks of stacks and frames. That
+  // takes no pass over the samples.
+  Selection refiltered(const Filter& filter) const;
+
+  const LoadedProfile& loaded() const { return *loaded_; }
+  const Profile& profile() const { return loaded_->profile; }
+  const Resolution& resolution() const { return loaded_->resolution; }
   const std::vector<Measure>& measures() const { return measures_; }
   bool shows_inlines() const { return shows_inlines_; }
+  bool collapses_recursion() const { return collapses_recursion_; }
 
   uint64_t sample_count() const;
 
@@ -26,10 +32,24 @@ class Selection {
   template <typename Visit>
   void for_each_sample(Visit visit) const {
     const SampleColumns& columns = profile().samples;
+    const SampleTest& test = samples_->test;
 
-    for (const uint32_t sample : samples_) {
-      visit(sample, measure_of_event_[columns.event[sample]],
-            Cost{columns.count(sample), columns.weight[sample]});
+    for (size_t sample = test.first_row(); sample < test.end_row(); ++sample) {
+      const uint32_t measure = samples_->measure_of_event[columns.event[sample]];
+
+      if (measure != no_measure && test.passes(sample) && keeps_stack(columns.stack[sample])) {
+        visit(sample, measure, Cost{columns.count(sample), columns.weight[sample]});
+      }
+    }
+  }
+
+  // Calls visit(stack, measure index, cost) with the sum of each stack's samples that pass.
+  template <typename Visit>
+  void for_each_stack(Visit visit) const {
+    for (const StackCost& entry : samples_->sums) {
+      if (keeps_stack(entry.stack)) {
+        visit(entry.stack, entry.measure, entry.cost);
+      }
     }
   }
 
@@ -44,15 +64,32 @@ class Selection {
  private:
   static constexpr uint32_t no_measure = UINT32_MAX;
 
-  const LoadedProfile& loaded_;
-  std::vector<Measure> measures_;
-  std::vector<uint32_t> measure_of_event_;
-  std::vector<uint32_t> samples_;
-  std::vector<bool> folded_;
-  bool shows_inlines_;
-};
+  struct StackCost {
+    StackId stack = 0;
+    uint32_t measure = 0;
+    Cost cost;
+  };
 
-// Throws unless the samples say which CPU they ran on.
-void require_cpus(const Profile& profile);
+  // What passes before stacks are looked at.
+  struct Samples {
+    SampleTest test;
+    std::vector<uint32_t> measure_of_event;
+    std::vector<StackCost> sums;
+  };
+
+  bool keeps_stack(StackId stack) const { return kept_stacks_.empty() || kept_stacks_[stack] != 0; }
+
+  std::vector<StackCost> sum_by_stack() const;
+  void filter_stacks(const Filter& filter);
+
+  const LoadedProfile* loaded_;
+  std::vector<Measure> measures_;
+  std::shared_ptr<const Samples> samples_;
+
+  std::vector<uint8_t> kept_stacks_;  // Empty if all are.
+  std::vector<bool> folded_;
+  bool shows_inlines_ = true;
+  bool collapses_recursion_ = false;
+};
 
 }  // namespace hotlens

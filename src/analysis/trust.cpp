@@ -60,9 +60,8 @@ Tally tally_samples(const Selection& selection) {
   const StackTree& stacks = profile.stacks;
 
   std::vector<uint64_t> samples_by_stack(stacks.size());
-  selection.for_each_sample([&](size_t sample, size_t, Cost cost) {
-    samples_by_stack[profile.samples.stack[sample]] += cost.samples;
-  });
+  selection.for_each_stack(
+      [&](StackId stack, size_t, Cost cost) { samples_by_stack[stack] += cost.samples; });
 
   Tally tally = {
       {}, std::vector<uint64_t>(profile.codes.size()), std::vector<uint64_t>(profile.codes.size())};

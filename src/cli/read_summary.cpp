@@ -12,8 +12,7 @@ std::vector<record::Summary::HotFunction> hottest_of(const Selection& selection)
   const Profile& profile = selection.profile();
   std::vector<uint64_t> weights(profile.locations.size());
 
-  selection.for_each_sample([&](size_t sample, size_t measure, Cost cost) {
-    const StackId stack = profile.samples.stack[sample];
+  selection.for_each_stack([&](StackId stack, size_t measure, Cost cost) {
     if (measure == 0 && !profile.stacks.is_root(stack)) {
       weights[profile.stacks.key(stack)] += cost.weight;
     }

@@ -49,6 +49,8 @@ void add_filter_options(Command& command, ReadingOptions& options) {
   command.list("--process,--pid", "PID|NAME", filter.processes, "Keep this process");
   command.list("--thread,--tid", "TID|NAME", filter.threads, "Keep this thread");
   command.text("--cpu", "LIST", options.cpus, "Keep these CPUs: 0,2-5");
+  command.list("--label", "KEY=VALUE", filter.labels, "Keep the samples with this label");
+  command.list("--drop-label", "KEY=VALUE", filter.drop_labels, "Drop the samples with this label");
   command.list("--focus", "NAME", filter.focus_functions,
                "Keep the stacks that hold this function");
   command.list("--drop", "NAME", filter.drop_functions, "Drop the stacks that hold this function");
@@ -60,6 +62,8 @@ void add_filter_options(Command& command, ReadingOptions& options) {
                "Count this function as part of its callers");
   command.flag("--no-inlines", options.hides_inlines,
                "Count inlined code as the function around it");
+  command.flag("--collapse-recursion", filter.collapses_recursion,
+               "Show a function that calls itself as one frame");
 }
 
 }  // namespace

@@ -16,6 +16,8 @@ namespace {
 constexpr unsigned default_text_rows = 30;
 constexpr double default_text_tree_percent = 1;
 constexpr unsigned not_given = UINT32_MAX;
+constexpr std::string_view row_kinds =
+    "function, line, file, module, thread, process, cpu or label:KEY";
 
 struct ReportOptions {
   ReadingOptions reading;
@@ -40,6 +42,9 @@ std::optional<Grouping> frame_grouping(std::string_view by) {
 }
 
 void check_combination(const ReportOptions& options) {
+  if (!frame_grouping(options.by) && !is_sample_field(options.by)) {
+    throw Error::usage("--by {}: expected {}", options.by, row_kinds);
+  }
   if (!options.tree.empty() && !options.function.empty()) {
     throw Error::usage("--tree and --calls are different views; give one of them");
   }
@@ -49,13 +54,6 @@ void check_combination(const ReportOptions& options) {
   if (!options.function.empty() && options.by != "function" && options.by != "line") {
     throw Error::usage("--calls goes with --by function or line");
   }
-}
-
-CostTable task_table(const Selection& selection, std::string_view by) {
-  if (by == "thread") {
-    return thread_table(selection);
-  }
-  return by == "process" ? process_table(selection) : cpu_table(selection);
 }
 
 std::vector<ReportSection> call_sections(const Selection& selection, const CallTree& tree,
@@ -75,7 +73,7 @@ std::vector<ReportSection> call_sections(const Selection& selection, const CallT
 std::vector<ReportSection> make_sections(const Selection& selection, const ReportOptions& options) {
   const auto grouping = frame_grouping(options.by);
   if (!grouping) {
-    return {{"rows", task_table(selection, options.by)}};
+    return {{"rows", field_table(selection, options.by)}};
   }
 
   const bool splits_instances = grouping == Grouping::line && options.has_full_names;
@@ -133,8 +131,7 @@ void add_report_command(CLI::App& program) {
   Command command(program, "report", "Show where the cost is, as a table or a tree");
 
   add_file_argument(command, options->reading);
-  command.choice("--by", {"function", "line", "file", "module", "thread", "process", "cpu"},
-                 options->by, "What a row is (default: function)");
+  command.text("--by", "WHAT", options->by, fmt::format("What a row is: {}", row_kinds));
   command.choice("--tree", {"top-down", "bottom-up"}, options->tree, "Show a call tree");
   command.text("--calls,--callers,--callees", "FUNCTION", options->function,
                "Show the callers and callees of a function");

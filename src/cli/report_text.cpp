@@ -18,6 +18,10 @@ using Kind = TextTable::Kind;
 constexpr size_t deepest_drawn_branch = 12;
 
 std::string title_of(std::string word) {
+  if (const size_t colon = word.find(':'); colon != std::string::npos) {
+    return word.substr(colon + 1);
+  }
+
   word.front() = static_cast<char>(std::toupper(word.front()));
   return word == "Cpu" ? "CPU" : word;
 }

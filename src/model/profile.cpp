@@ -14,11 +14,12 @@ void put_in_time_order(std::vector<Sample>& samples) {
 }
 
 Sample SampleColumns::at(size_t row) const {
-  return {time_ns[row], weight[row], stack[row], thread[row], cpu[row], event[row], count(row)};
+  return {time_ns[row], weight[row], stack[row], thread[row],
+          cpu[row],     event[row],  count(row), labels(row)};
 }
 
 void SampleColumns::put_in_time_order() {
-  if (std::ranges::is_sorted(time_ns)) {
+  if (is_in_time_order) {
     return;
   }
 
@@ -40,6 +41,14 @@ void SampleColumns::push_back(const Sample& sample) {
     counts.resize(size(), 1);
     counts.push_back(sample.count);
   }
+  if (sample.labels != no_labels) {
+    label_sets.resize(size(), no_labels);
+    label_sets.push_back(sample.labels);
+  }
+
+  is_in_time_order &= sample.time_ns >= last_time_ns;
+  first_time_ns = time_ns.empty() ? sample.time_ns : std::min(first_time_ns, sample.time_ns);
+  last_time_ns = std::max(last_time_ns, sample.time_ns);
 
   time_ns.push_back(sample.time_ns);
   weight.push_back(sample.weight);
@@ -97,15 +106,6 @@ std::vector<CodeId> Profile::used_codes() const {
     }
   }
   return used;
-}
-
-std::pair<uint64_t, uint64_t> Profile::time_span() const {
-  if (samples.size() == 0) {
-    return {};
-  }
-
-  const auto [first, last] = std::ranges::minmax(samples.time_ns);
-  return {first, last};
 }
 
 }  // namespace hotlens

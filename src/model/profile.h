@@ -9,6 +9,7 @@
 
 #include "core/unwind/stack_end.h"
 #include "model/code.h"
+#include "model/labels.h"
 #include "model/prefix_tree.h"
 
 namespace hotlens {
@@ -65,6 +66,7 @@ struct Sample {
   int32_t cpu = -1;  // Negative if not recorded.
   EventId event = 0;
   uint32_t count = 1;  // Equal samples that it stands for. The weight is that of them all.
+  LabelSetId labels = no_labels;
 };
 
 void put_in_time_order(std::vector<Sample>& samples);
@@ -77,10 +79,19 @@ struct SampleColumns {
   std::vector<ThreadId> thread;
   std::vector<int32_t> cpu;
   std::vector<EventId> event;
-  std::vector<uint32_t> counts;  // Ends after the last that is not one.
+  std::vector<uint32_t> counts;        // Ends after the last that is not one.
+  std::vector<LabelSetId> label_sets;  // Ends after the last that has labels.
+
+  // Kept by push_back().
+  uint64_t first_time_ns = 0;
+  uint64_t last_time_ns = 0;
+  bool is_in_time_order = true;
 
   size_t size() const { return stack.size(); }
   uint32_t count(size_t sample) const { return sample < counts.size() ? counts[sample] : 1; }
+  LabelSetId labels(size_t sample) const {
+    return sample < label_sets.size() ? label_sets[sample] : no_labels;
+  }
 
   Sample at(size_t row) const;
   void push_back(const Sample& sample);
@@ -118,11 +129,18 @@ struct Metadata {
   JvmRecorder jvm_recorder = JvmRecorder::none;
 };
 
+// Samples that were lost just before this time.
+struct Loss {
+  uint64_t time_ns = 0;
+  uint64_t samples = 0;
+};
+
 // What went missing, and what was odd about the input.
 struct Diagnostics {
   uint64_t sample_records = 0;  // One record may hold a sample of each event of a group.
   uint64_t lost = 0;
   uint64_t lost_in_jvms = 0;  // A part of `lost`.
+  std::vector<Loss> losses;   // The part of `lost` whose time is known.
   uint64_t throttles = 0;
   std::map<std::string, uint64_t> oddities;  // By description.
   std::vector<std::string> warnings;         // Every command prints these.
@@ -141,6 +159,7 @@ struct Profile {
   std::vector<Code> codes;
   std::vector<Location> locations;  // Sorted by code, then by the address that is looked up.
   StackTree stacks;
+  LabelTable labels;
   SampleColumns samples;
 
   void add_sample(const Sample& sample);
@@ -153,7 +172,9 @@ struct Profile {
   std::vector<CodeId> used_codes() const;
 
   // The times of the first and the last sample.
-  std::pair<uint64_t, uint64_t> time_span() const;
+  std::pair<uint64_t, uint64_t> time_span() const {
+    return {samples.first_time_ns, samples.last_time_ns};
+  }
 };
 
 }  // namespace hotlens

@@ -18,16 +18,9 @@ LocationCosts::LocationCosts(const Selection& selection)
       self_(selection.profile().locations.size(), selection.measures().size()) {
   const Profile& profile = selection.profile();
   const StackTree& tree = profile.stacks;
-  std::vector<uint32_t> positions(tree.size() * self_.columns());  // In stacks_, from one.
 
-  selection.for_each_sample([&](size_t sample, uint32_t measure, Cost cost) {
-    const StackId stack = profile.samples.stack[sample];
-    uint32_t& position = positions[measure * tree.size() + stack];
-    if (position == 0) {
-      stacks_.push_back({stack, measure});
-      position = stacks_.size();
-    }
-    stacks_[position - 1].cost += cost;
+  selection.for_each_stack([&](StackId stack, uint32_t measure, Cost cost) {
+    stacks_.push_back({stack, measure, cost});
   });
 
   for (SampledStack& sampled : stacks_) {

@@ -13,6 +13,7 @@ class LossCounter {
   void report_to(Diagnostics& diagnostics) const;
 
  private:
+  std::vector<Loss> losses_;
   uint64_t lost_in_buffers_ = 0;
   uint64_t lost_by_final_count_ = 0;
   uint64_t lost_by_hardware_ = 0;
