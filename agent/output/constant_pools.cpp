@@ -1,5 +1,6 @@
 #include "agent/output/constant_pools.h"
 
+#include "agent/output/label_events.h"
 #include "agent/output/modified_utf8.h"
 #include "agent/storage/sample_log.h"
 
@@ -189,6 +190,14 @@ StackFlaws ConstantPools::use_stack(EntryId stack) {
   return flaws;
 }
 
+void ConstantPools::use_labels(EntryId labels) {
+  for (const EntryId label : array_in<EntryId>(labels != 0 ? entries_[labels] : Bytes())) {
+    if (std::exchange(entries_.note(label), 1) == 0) {
+      put_label(labels_.add(label), entries_[label]);
+    }
+  }
+}
+
 void ConstantPools::add_thread(uint32_t serial) {
   const ThreadIdentity thread = directory_.describe(serial);
   const std::string java_name = thread.java ? to_utf8(thread.java->name) : "";
@@ -223,7 +232,7 @@ void ConstantPools::update_renamed_threads() {
 void ConstantPools::take_pending(jfr::Encoder& out) {
   // The JDK rejects a pool without entries.
   std::vector<Pool*> pools = {&frame_types_, &thread_states_, &symbols_, &classes_, &methods_,
-                              &modules_,     &code_,          &threads_, &stacks_};
+                              &modules_,     &code_,          &labels_,  &threads_, &stacks_};
   std::erase_if(pools, [](const Pool* pool) { return pool->count == 0; });
   out.put_long(pools.size());
 

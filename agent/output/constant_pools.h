@@ -24,10 +24,11 @@ class ConstantPools {
   ConstantPools(InternTable& entries, CodeNames& names, ThreadDirectory& threads);
 
   StackFlaws use_stack(EntryId stack);
+  void use_labels(EntryId labels);
   void use_thread(uint32_t serial);
   void update_renamed_threads();
 
-  size_t pending_bytes() const { return stacks_.entries.size(); }
+  size_t pending_bytes() const { return stacks_.entries.size() + labels_.entries.size(); }
 
   // Appends the count of pools and the constants that are new.
   void take_pending(jfr::Encoder& out);
@@ -71,6 +72,7 @@ class ConstantPools {
   Pool methods_ = {JfrType::method};
   Pool modules_ = {JfrType::module};
   Pool code_ = {JfrType::code};
+  Pool labels_ = {JfrType::sample_label};
   Pool threads_ = {JfrType::thread};
   Pool stacks_ = {JfrType::stack_trace};
 

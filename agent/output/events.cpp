@@ -35,6 +35,8 @@ void EventBatch::add_recording(const RecordingInfo& info, uint64_t time_ns) {
 }
 
 void EventBatch::begin_sample(JfrType type, const Sample& sample) {
+  labels_.announce(sample, events_);
+
   body_.clear();
   put_type(body_, type);
   body_.put_long(sample.time_ns);
@@ -58,7 +60,8 @@ void EventBatch::add_wall_sample(const Sample& sample) {
 
   Sleep& sleep = entry->second;
   const bool goes_on = sample.state == ThreadState::sleeping && sleep.first.state == sample.state &&
-                       sleep.first.stack == sample.stack && sample.time_ns >= sleep.last_time_ns;
+                       sleep.first.stack == sample.stack && sleep.first.labels == sample.labels &&
+                       sample.time_ns >= sleep.last_time_ns;
   if (goes_on) {
     sleep.first.weight += sample.weight;
     sleep.last_time_ns = sample.time_ns;
@@ -88,6 +91,7 @@ const jfr::Encoder& EventBatch::finish(CounterValues counters, uint64_t time_ns)
   for (const auto& [thread, sleep] : sleeps_) {
     put_wall_sample(sleep);
   }
+  labels_.finish(time_ns, events_);
 
   counters.insert({{"samples", samples_}, {"native gaps", gaps_}, {"unloaded methods", unloaded_}});
   for (size_t end = 1; end < ends_.size(); ++end) {

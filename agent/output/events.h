@@ -5,7 +5,7 @@
 #include <unordered_map>
 
 #include "agent/output/constant_pools.h"
-#include "agent/storage/sample_log.h"
+#include "agent/output/label_events.h"
 
 namespace hotlens::agent {
 
@@ -25,6 +25,8 @@ using CounterValues = std::map<std::string, uint64_t>;
 
 class EventBatch {
  public:
+  explicit EventBatch(const InternTable& entries) : labels_(entries) {}
+
   void add_recording(const RecordingInfo& info, uint64_t time_ns);
   void add_sample(const Sample& sample, const StackFlaws& flaws);
 
@@ -47,6 +49,7 @@ class EventBatch {
 
   jfr::Encoder events_;
   jfr::Encoder body_;
+  LabelEvents labels_;
   std::unordered_map<uint32_t, Sleep> sleeps_;
 
   uint64_t samples_ = 0;

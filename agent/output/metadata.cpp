@@ -9,7 +9,7 @@ namespace {
 
 using enum JfrType;
 
-enum Form { plain, in_pool, array, ticks, tick_span };
+enum Form { plain, in_pool, array, array_in_pool, ticks, tick_span };
 
 struct Field {
   const char* name;
@@ -71,6 +71,7 @@ std::vector<Type> types() {
        {{"kind", string}, {"module", module, in_pool}, {"address", long_integer},
         {"returnAddress", boolean}}},
       {module, "hotlens.types.Module", value, {{"path", string}, {"buildId", string}, {"inode", long_integer}}},
+      {sample_label, "hotlens.types.Label", value, {{"key", string}, {"value", string}}},
 
       {label, "jdk.jfr.Label", annotation, {{"value", string}}},
       {content_type, "jdk.jfr.ContentType", annotation},
@@ -82,6 +83,9 @@ std::vector<Type> types() {
        sample_fields({{"samples", integer}, {"timeSpan", long_integer, tick_span}}),
        "Wall Clock Sample"},
       {perf_event_sample, "hotlens.PerfEventSample", event, sample_fields(), "Perf Event Sample"},
+      {labels, "hotlens.Labels", event,
+       {{"startTime", long_integer, ticks}, {"sampledThread", thread, in_pool},
+        {"labels", sample_label, array_in_pool}}, "Labels of the Next Samples"},
       {recording, "hotlens.Recording", event,
        {{"startTime", long_integer, ticks}, {"agentVersion", string}, {"jvmVersion", string},
         {"pid", long_integer}, {"command", string}, {"cpuEvent", string}, {"cpuMechanism", string},
@@ -112,11 +116,13 @@ Element annotation_of(JfrType type, const char* text) {
 Element element_of(const Field& field) {
   Element element = {"field", {{"name", field.name}, {"class", id_of(field.type)}}};
 
-  if (field.form == in_pool) {
+  if (field.form == in_pool || field.form == array_in_pool) {
     element.attributes.emplace_back("constantPool", "true");
-  } else if (field.form == array) {
+  }
+  if (field.form == array || field.form == array_in_pool) {
     element.attributes.emplace_back("dimension", "1");
-  } else if (field.form != plain) {
+  }
+  if (field.form == ticks || field.form == tick_span) {
     element.children.push_back(annotation_of(field.form == ticks ? timestamp : timespan, "TICKS"));
   }
   return element;

@@ -25,6 +25,8 @@ enum class JfrType : uint8_t {
   code,
   module,
 
+  sample_label = 50,
+
   label = 60,
   content_type,
   timestamp,
@@ -35,6 +37,9 @@ enum class JfrType : uint8_t {
   perf_event_sample,
   recording,
   counter,
+
+  labels = 140,
+  queue_time,
 };
 
 // async-profiler's numbers, which its converter takes for granted.

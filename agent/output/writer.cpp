@@ -35,11 +35,10 @@ void Writer::write_batch(EventBatch& batch) {
     unwritten_counters_.clear();
     samples_written_ += batch.sample_count();
   }
-  batch = {};
 }
 
 Failure Writer::drain(Generation& generation) {
-  EventBatch batch;
+  EventBatch batch(generation.entries);
   if (!open_) {
     open_ = std::make_unique<OpenChunk>(
         OpenChunk{{file_, chunk_start_ns_}, {generation.entries, names_, threads_}});
@@ -57,9 +56,11 @@ Failure Writer::drain(Generation& generation) {
     }
 
     pools.use_thread(sample->thread);
+    pools.use_labels(sample->labels);
     batch.add_sample(*sample, pools.use_stack(sample->stack));
     if (batch.size() + pools.pending_bytes() > batch_bytes) {
       write_batch(batch);
+      batch = EventBatch(generation.entries);
     }
   }
 

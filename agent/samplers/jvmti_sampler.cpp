@@ -1,4 +1,5 @@
 // Samples through GetAllStackTraces, for a JVM whose internals the agent does not know.
+#include "agent/labels/thread_labels.h"
 #include "agent/samplers/jvmti_methods.h"
 #include "agent/samplers/sampler.h"
 #include "agent/system/kernel.h"
@@ -110,12 +111,14 @@ class JvmtiSampler final : public Sampler {
     const Storage::Lease lease(setup_.storage);
     const EntryId entry = intern(stack, lease);
     const ThreadState state = is_runnable ? ThreadState::runnable : ThreadState::sleeping;
+    const EntryId labels = labels_of_java_thread(setup_.jvm.java_threads->id_of(jni_, stack.thread),
+                                                 lease.generation().entries);
 
     if (cpu_weight != 0) {
-      lease.record({now_ns(), thread.serial, entry, cpu_weight, SampleKind::cpu, state});
+      lease.record({now_ns(), thread.serial, entry, cpu_weight, SampleKind::cpu, state, labels});
     }
     if (wall_weight != 0) {
-      lease.record({now_ns(), thread.serial, entry, wall_weight, SampleKind::wall, state});
+      lease.record({now_ns(), thread.serial, entry, wall_weight, SampleKind::wall, state, labels});
     }
   }
 

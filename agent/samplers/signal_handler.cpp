@@ -1,5 +1,6 @@
 #include "agent/samplers/signal_handler.h"
 
+#include "agent/labels/thread_labels.h"
 #include "agent/samplers/signal_context.h"
 #include "agent/samplers/signal_route.h"
 #include "agent/system/kernel.h"
@@ -95,7 +96,9 @@ class Handling {
   }
 
   void record(SampleKind kind, EntryId stack, uint32_t weight, ThreadState state) const {
-    lease_.record({time_ns_, thread_.serial, stack, weight, kind, state});
+    const EntryId labels =
+        labels_of_thread(thread_.id, stacks_.current_vm_thread(), lease_.generation().entries);
+    lease_.record({time_ns_, thread_.serial, stack, weight, kind, state, labels});
   }
 
   StackSource& stacks_;

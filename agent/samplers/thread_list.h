@@ -28,6 +28,7 @@ struct SampledThread {
   // The wall sampler's: where the thread sleeps, as long as its CPU time stays at this.
   uint64_t asleep_at_cpu_ns = 0;
   KeptStack sleeping;
+  EntryId sleeping_labels = 0;
 
   // The handler's: its last walk, if that took longer than the interval.
   uint64_t slow_walk_position = 0;

@@ -1,5 +1,6 @@
 #include "agent/samplers/wall_sampler.h"
 
+#include "agent/labels/thread_labels.h"
 #include "agent/samplers/signal_route.h"
 #include "agent/system/kernel.h"
 
@@ -58,7 +59,7 @@ void WallSampler::visit(SampledThread& thread, uint32_t weight) {
       thread.sleeping.generation == lease.generation().number && thread.asleep_at_cpu_ns == cpu_ns;
   if (has_slept_on || walk_from_outside(lease, thread, cpu_ns)) {
     lease.record({now_ns(), thread.serial, thread.sleeping.stack, weight, SampleKind::wall,
-                  ThreadState::sleeping});
+                  ThreadState::sleeping, thread.sleeping_labels});
   } else {
     thread.wall_request += weight;
     SignalRoute::send(thread.id, signal_);
@@ -72,6 +73,10 @@ bool WallSampler::walk_from_outside(const Storage::Lease& lease, SampledThread& 
   if (!call || modules_.find(call->registers.program_counter.address) == nullptr) {
     return false;
   }
+
+  // Like the stack, they count only if the thread turns out to have stayed asleep.
+  thread.sleeping_labels =
+      labels_of_thread(thread.id, thread.vm_thread, lease.generation().entries);
 
   stacks_.walk(lease, call->registers, thread.vm_thread, [&](const Trace& trace, StackEnd end) {
     // The kernel does not tell the frame pointer, which a few walks need. A signal would, but only

@@ -11,7 +11,7 @@ namespace hotlens::agent {
 using EntryId = uint32_t;
 
 // storage/entries.h has the layout of each.
-enum class EntryType : uint8_t { text, method, frame, stack };
+enum class EntryType : uint8_t { text, method, frame, stack, label, label_set };
 
 class InternTable {
  public:

@@ -10,6 +10,9 @@ namespace hotlens::agent {
 enum class SampleKind : uint8_t { cpu, wall, perf_event };
 enum class ThreadState : uint8_t { runnable, sleeping };
 
+// In place of labels for which the table had no room. No entry has this id.
+constexpr EntryId unstored_labels = UINT32_MAX;
+
 struct Sample {
   uint64_t time_ns = 0;
   uint32_t thread = 0;  // Its serial number.
@@ -17,6 +20,7 @@ struct Sample {
   uint32_t weight = 1;  // In sampling intervals.
   SampleKind kind = SampleKind::cpu;
   ThreadState state = ThreadState::runnable;
+  EntryId labels = 0;  // See labels/label_set.h.
 };
 
 class SampleLog {

@@ -26,7 +26,8 @@ Storage::Lease::Lease(Storage& storage) : storage_(storage) {
 }
 
 void Storage::Lease::record(const Sample& sample) const {
-  if (sample.stack == 0 || !generation_->samples.append(sample)) {
+  const bool is_whole = sample.stack != 0 && sample.labels != unstored_labels;
+  if (!is_whole || !generation_->samples.append(sample)) {
     storage_.counters_.add(Counter::storage_full, sample.weight);
   }
   if (storage_.is_filling_up(*generation_)) {

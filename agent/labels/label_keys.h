@@ -1,0 +1,14 @@
+// The names of label keys, numbered for the JVM's whole life.
+#pragma once
+
+#include <optional>
+#include <string>
+
+namespace hotlens::agent {
+
+// Empty if the key is new and there are `most_label_keys` already. The name is in UTF-8.
+std::optional<size_t> number_label_key(const std::string& name);
+
+std::string name_of_label_key(size_t number);
+
+}  // namespace hotlens::agent
