@@ -4,8 +4,12 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <atomic>
+#include <csignal>
 #include <cstdio>
 #include <filesystem>
+#include <mutex>
+#include <vector>
 
 #include "support/error.h"
 
@@ -34,6 +38,61 @@ bool replace(const std::string& from, const std::string& to) {
   return rename(from.c_str(), to.c_str()) == 0;
 }
 
+// Puts off the signals that would end the process, for as long as it lives.
+class Uninterrupted {
+ public:
+  Uninterrupted() {
+    for (const int number : {SIGINT, SIGTERM, SIGHUP, SIGQUIT}) {
+      struct sigaction action = {};
+      if (sigaction(number, nullptr, &action) == 0 && action.sa_handler == SIG_DFL) {
+        signal(number, [](int received) { put_off = received; });
+        caught_.push_back(number);
+      }
+    }
+  }
+  Uninterrupted(const Uninterrupted&) = delete;
+
+  ~Uninterrupted() {
+    for (const int number : caught_) {
+      signal(number, SIG_DFL);
+    }
+    if (put_off != 0) {
+      raise(put_off);
+    }
+  }
+
+ private:
+  static inline std::mutex mutex;
+  static inline std::atomic<int> put_off = 0;
+
+  std::lock_guard<std::mutex> lock_{mutex};
+  std::vector<int> caught_;
+};
+
+// A file without a name vanishes with the process, however that ends. NFS cannot make one.
+File create_unnamed(const std::string& path, mode_t mode) {
+  const std::string folder(directory_of(path).empty() ? "/" : directory_of(path));
+  const int descriptor = open(folder.c_str(), O_TMPFILE | O_RDWR | O_CLOEXEC, mode);
+  if (descriptor < 0 && (errno == EOPNOTSUPP || errno == EISDIR)) {
+    return File::temporary();
+  }
+  return checked(descriptor, path);
+}
+
+bool link_unnamed(const File& file, const std::string& path) {
+  const std::string link = fmt::format("/proc/self/fd/{}", file.descriptor());
+  return linkat(AT_FDCWD, link.c_str(), AT_FDCWD, path.c_str(), AT_SYMLINK_FOLLOW) == 0;
+}
+
+void copy_content(const File& from, const File& to) {
+  std::vector<uint8_t> buffer(1 << 20);
+
+  lseek(from.descriptor(), 0, SEEK_SET);
+  while (const size_t size = from.read_some(buffer)) {
+    to.write_all({buffer.data(), size});
+  }
+}
+
 }  // namespace
 
 Output::Output(const std::string& path) {
@@ -51,18 +110,8 @@ Output::Output(const std::string& path) {
 
   // A symbolic link stays a link, and a private file stays private.
   final_path_ = exists ? std::filesystem::canonical(path).string() : path;
-  const std::string partial =
-      fmt::format("{}/.hotlens-{}.partial", directory_of(final_path_), gettid());
-  const mode_t mode = exists ? existing.st_mode & 0777 : 0666;
-
-  file_ = checked(open(partial.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode), path);
-  partial_path_ = partial;
-}
-
-Output::~Output() {
-  if (!partial_path_.empty()) {
-    unlink(partial_path_.c_str());
-  }
+  mode_ = exists ? existing.st_mode & 0777 : 0666;
+  file_ = create_unnamed(final_path_, mode_);
 }
 
 void Output::flush() {
@@ -73,10 +122,30 @@ void Output::flush() {
 void Output::commit() {
   flush();
 
-  if (!partial_path_.empty() && !replace(partial_path_, final_path_)) {
-    throw Error("{}: cannot write to it: {}", final_path_, describe_errno());
+  if (!final_path_.empty() && !link_unnamed(file_, final_path_)) {
+    replace_final_file();
   }
-  partial_path_.clear();
+  final_path_.clear();
+}
+
+// Only a file with a name can take another's place.
+void Output::replace_final_file() const {
+  const Uninterrupted uninterrupted;
+  const std::string partial =
+      fmt::format("{}/.hotlens-{}.partial", directory_of(final_path_), gettid());
+
+  try {
+    if (!link_unnamed(file_, partial)) {
+      const int flags = O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC;
+      copy_content(file_, checked(open(partial.c_str(), flags, mode_), final_path_));
+    }
+    if (!replace(partial, final_path_)) {
+      throw Error("{}: cannot write to it: {}", final_path_, describe_errno());
+    }
+  } catch (const Error&) {
+    unlink(partial.c_str());
+    throw;
+  }
 }
 
 }  // namespace hotlens

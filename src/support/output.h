@@ -16,7 +16,6 @@ class Output {
   explicit Output(const std::string& path = "-");
   explicit Output(File file) : file_(std::move(file)) {}
   Output(const Output&) = delete;
-  ~Output();
 
   // Where the text will be seen, which decides its colours and width. A pager may lie between.
   int descriptor() const { return destination_ >= 0 ? destination_ : file_.descriptor(); }
@@ -53,12 +52,13 @@ class Output {
   }
 
   void flush();
+  void replace_final_file() const;
 
   File file_;
   int destination_ = -1;
   std::string buffer_;
-  std::string final_path_;
-  std::string partial_path_;  // Empty once committed, and when writing in place.
+  std::string final_path_;  // Empty once committed, and when writing in place.
+  unsigned mode_ = 0;
 };
 
 }  // namespace hotlens
