@@ -17,7 +17,9 @@ class Grouper {
         codes_(selection.profile().codes),
         grouping_(grouping),
         labels_(labels) {
-    if (grouping == Grouping::function) {
+    if (grouping == Grouping::function && selection.loaded().files.size() > 1) {
+      group_across_builds();
+    } else if (grouping == Grouping::function) {
       group_by_function();
     } else if (grouping == Grouping::name || grouping == Grouping::full_name) {
       group_by_name();
@@ -43,6 +45,25 @@ class Grouper {
     for (FunctionId id = 0; id < resolution_.functions.size(); ++id) {
       const Function& function = resolution_.functions[id];
       function_keys_.push_back(add({function.name, id, function.code}));
+    }
+  }
+
+  // Each file may bring its own build, kernel or JIT. Namesakes within one of those stay apart.
+  void group_across_builds() {
+    using Name = std::pair<std::string_view, std::string_view>;
+    std::map<Name, std::vector<Key>> keys;
+    std::map<std::pair<CodeId, std::string_view>, size_t> namesakes;
+
+    for (FunctionId id = 0; id < resolution_.functions.size(); ++id) {
+      const Function& function = resolution_.functions[id];
+      const std::string_view name = function.is_named() ? function.linker_name : function.name;
+      std::vector<Key>& known = keys[{codes_[function.code].name(), name}];
+
+      const size_t index = namesakes[{function.code, name}]++;
+      if (index == known.size()) {
+        known.push_back(add({function.name, id, function.code}));
+      }
+      function_keys_.push_back(known[index]);
     }
   }
 

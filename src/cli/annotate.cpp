@@ -18,7 +18,6 @@ constexpr unsigned most_context = 100'000;
 struct AnnotateOptions {
   ReadingOptions reading;
   ListingOptions listing;
-  std::string first_word;
   SubjectQuery query;
   unsigned pick = 0;
   bool shows_only_source = false;
@@ -35,19 +34,26 @@ bool names_a_recording(const std::string& word) {
 
   const auto status = file_status(word);
   if (!status || status->is_directory) {
-    return status && file_status(word + "/data");
+    return status && (word.find_first_of("./") != std::string::npos || file_status(word + "/data"));
   }
 
   const auto file = File::open_regular(word);
   return !file || file->read_up_to(SELFMAG) != ELFMAG;
 }
 
-// Both words are optional, so one alone can be either.
+// Files and the function are optional, so the last word can be either.
 void assign_words(AnnotateOptions& options) {
-  if (!options.query.text.empty() || names_a_recording(options.first_word)) {
-    options.reading.path = options.first_word;
-  } else {
-    options.query.text = options.first_word;
+  std::vector<std::string>& words = options.reading.paths;
+  if (words.empty()) {
+    return;
+  }
+
+  const bool may_be_file =
+      words.size() == 1 || words.back().find_first_of("./") != std::string::npos;
+  if (!may_be_file || !names_a_recording(words.back()) ||
+      (words.size() > 1 && !file_status(words.back()))) {
+    options.query.text = words.back();
+    words.pop_back();
   }
 }
 
@@ -138,10 +144,9 @@ void add_annotate_command(CLI::App& program) {
   const auto options = std::make_shared<AnnotateOptions>();
   Command command(program, "annotate", "Show the cost of each instruction or line of a function");
 
-  command.text("FILE", "", options->first_word,
-               "The recording (default: perf.data); - is standard input");
-  command.text("FUNCTION", "", options->query.text,
-               "A name, a shell pattern or 0xADDRESS (default: the hottest)");
+  command.list("ARGUMENTS", "[FILE...] [FUNCTION]", options->reading.paths,
+               "Recordings or folders (default: the latest here), then a name, a shell pattern or "
+               "0xADDRESS (default: the hottest)");
   command.text("--module", "NAME", options->query.module, "Look for the function in this module");
   command.number("--pick", {1U, UINT32_MAX}, options->pick,
                  "Of the functions that match, take the Nth hottest");

@@ -1,4 +1,8 @@
 // hotlens export: writes a profile in another tool's format.
+#include <unistd.h>
+
+#include <algorithm>
+#include <filesystem>
 #include <memory>
 
 #include "cli/reading.h"
@@ -10,30 +14,96 @@ namespace {
 
 struct ExportOptions {
   ReadingOptions reading;
-  std::string format = "folded";
+  std::string format;
   std::string output = "-";
-  FoldedOptions folded;
+  bool has_full_names = false;
+  bool counts_weights = false;
 };
 
-void refuse_to_overwrite_input(const ExportOptions& options) {
-  const auto input = file_status(options.reading.path);
-  const auto output = file_status(options.output);
+// What a format's writer is given.
+struct Export {
+  const ExportOptions& options;
+  Reading& reading;
+  const Selection& selection;
+};
 
-  if (input && output && input->is_regular && input->device == output->device &&
-      input->inode == output->inode) {
-    throw Error::usage("{}: the output would replace the recording", options.output);
+struct Format {
+  std::string_view name;
+  std::vector<std::string_view> endings;  // An output with one of these needs no --format.
+  bool needs_lines = false;
+  bool takes_all_events = false;  // Rather than one.
+  bool is_binary = false;
+
+  // A format has one of these. The second is for an output that is a folder.
+  void (*write)(const Export& job, Output& output) = nullptr;
+  void (*write_folder)(const Export& job) = nullptr;
+};
+
+// The first is the default.
+const std::vector<Format>& formats() {
+  static const std::vector<Format> table = {
+      {.name = "folded",
+       .write =
+           [](const Export& job, Output& output) {
+             write_folded(job.selection, {job.options.has_full_names, job.options.counts_weights},
+                          output);
+           }},
+  };
+  return table;
+}
+
+const Format& choose_format(const ExportOptions& options) {
+  const auto is_meant = [&](const Format& format) {
+    if (!options.format.empty()) {
+      return format.name == options.format;
+    }
+    return std::ranges::any_of(
+        format.endings, [&](std::string_view ending) { return options.output.ends_with(ending); });
+  };
+
+  const auto found = std::ranges::find_if(formats(), is_meant);
+  return found != formats().end() ? *found : formats().front();
+}
+
+void check_destination(const Format& format, const std::string& output) {
+  if (output == "-" && format.write_folder != nullptr) {
+    throw Error::usage("--format {} writes a folder. Name it with -o.", format.name);
+  }
+  if (output == "-" && format.is_binary && isatty(STDOUT_FILENO) != 0) {
+    throw Error::usage("--format {} is not text. Name a file with -o, or redirect the output.",
+                       format.name);
+  }
+}
+
+void refuse_to_overwrite(const std::vector<std::string>& inputs, const std::string& output) {
+  const auto status = output != "-" ? file_status(output) : std::nullopt;
+
+  for (const std::string& input : inputs) {
+    std::error_code ignored;
+    if (status && status->is_regular && std::filesystem::equivalent(input, output, ignored)) {
+      throw Error::usage("{}: the output would replace the recording", output);
+    }
   }
 }
 
 int run_export(const ExportOptions& options) {
-  refuse_to_overwrite_input(options);
+  const Format& format = choose_format(options);
+  check_destination(format, options.output);
+  refuse_to_overwrite(options.reading.paths, options.output);
 
-  const Reading reading(options.reading, false);
-  const Selection selection = reading.select_one_event();
+  // Only reading shows which files a folder, or no argument at all, stands for.
+  Reading reading(options.reading, format.needs_lines);
+  refuse_to_overwrite(reading.loaded().files, options.output);
 
-  Output output(options.output);
-  write_folded(selection, options.folded, output);
-  output.commit();
+  const Selection selection =
+      format.takes_all_events ? reading.select_each_event() : reading.select_one_event();
+  if (format.write_folder != nullptr) {
+    format.write_folder({options, reading, selection});
+  } else {
+    Output output(options.output);
+    format.write({options, reading, selection}, output);
+    output.commit();
+  }
 
   warn_of_doubts(selection, true);
   return 0;
@@ -45,14 +115,18 @@ void add_export_command(CLI::App& program) {
   const auto options = std::make_shared<ExportOptions>();
   Command command(program, "export", "Write a profile in another tool's format");
 
+  std::vector<std::string> names;
+  for (const Format& format : formats()) {
+    names.emplace_back(format.name);
+  }
+
   add_file_argument(command, options->reading);
-  command.choice("--format", {"folded"}, options->format,
-                 "One line for each stack, as flame graph tools read");
-  command.text("-o,--output", "FILE", options->output, "Write here rather than to standard output");
-  command.flag("--full-names", options->folded.has_full_names,
+  command.choice("--format", names, options->format,
+                 "What to write (default: by the ending of OUT, else folded)");
+  command.text("-o,--output", "OUT", options->output, "Write here rather than to standard output");
+  command.flag("--full-names", options->has_full_names,
                "Keep parameters and all template arguments");
-  command.flag("--weights", options->folded.counts_weights,
-               "Count the event's own unit, not samples");
+  command.flag("--weights", options->counts_weights, "Count the event's own unit, not samples");
   add_reading_options(command, options->reading);
 
   command.examples(R"(  hotlens export --format folded -o app.folded

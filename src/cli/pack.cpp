@@ -9,6 +9,7 @@
 #include "cli/reading.h"
 #include "record/packing/pack_writer.h"
 #include "sources/default_recording.h"
+#include "sources/merge/file_list.h"
 #include "sources/pack/opening.h"
 #include "support/error.h"
 #include "support/text.h"
@@ -18,6 +19,7 @@ namespace {
 
 struct PackOptions {
   ReadingOptions reading;
+  std::string path;
   std::string output;
 };
 
@@ -25,6 +27,9 @@ void check_paths(const std::string& path, const std::string& output) {
   const auto status = file_status(path);
   if (path == "-" || (status && !status->is_regular && !status->is_directory)) {
     throw Error::usage("pack reads the recording twice, so it must be a file. Save it first.");
+  }
+  if (is_folder_of_files(path)) {
+    throw Error::usage("{}: a pack holds one recording, not a folder of them", path);
   }
   if (pack::recognises(Input(path))) {
     throw Error("{}: this is a pack already", path);
@@ -39,13 +44,14 @@ void check_paths(const std::string& path, const std::string& output) {
 }
 
 int run_pack(PackOptions options) {
-  std::string& path = options.reading.path;
+  std::string& path = options.path;
   path = path.empty() ? latest_default_recording() : path;
   if (options.output.empty()) {
     options.output = path.substr(0, path.find_last_not_of('/') + 1) + ".tar.zst";
   }
   check_paths(path, options.output);
 
+  options.reading.paths = {path};
   options.reading.hides_inlines = true;
   const Reading reading(options.reading, false);
 
@@ -72,7 +78,7 @@ void add_pack_command(CLI::App& program) {
   const auto options = std::make_shared<PackOptions>();
   Command command(program, "pack", "Put a recording and its binaries into one archive");
 
-  add_file_argument(command, options->reading);
+  command.text("FILE", "", options->path, "The recording (default: the latest one here)");
   command.text("-o,--output", "OUT", options->output, "Where to write (default: FILE.tar.zst)");
   add_search_options(command, options->reading);
 

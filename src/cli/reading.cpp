@@ -69,8 +69,9 @@ void add_filter_options(Command& command, ReadingOptions& options) {
 }  // namespace
 
 void add_file_argument(Command& command, ReadingOptions& options) {
-  command.text("FILE", "", options.path,
-               "The recording (default: the latest one here); - is standard input");
+  command.list("FILE", "", options.paths,
+               "Files or folders, read as one profile (default: the latest recording here); - is "
+               "standard input");
 }
 
 void add_reading_options(Command& command, ReadingOptions& options) {
@@ -97,8 +98,9 @@ Reading::Reading(const ReadingOptions& options, bool needs_lines)
 
   const Detail without_lines = filter_.shows_inlines ? Detail::inlines : Detail::symbols;
   Progress progress;
-  loaded_ = load_profile(
-      options.path, {options.search, needs_lines ? Detail::lines : without_lines, pool_, progress});
+  loaded_ =
+      load_profiles(options.paths,
+                    {options.search, needs_lines ? Detail::lines : without_lines, pool_, progress});
   progress.finish();
 
   for (const std::string& warning : loaded_.profile.diagnostics.warnings) {

@@ -10,7 +10,7 @@
 namespace hotlens::cli {
 
 struct ReadingOptions {
-  std::string path;  // Empty for the latest default recording.
+  std::vector<std::string> paths;  // Read as one profile. None for the latest default recording.
   std::vector<std::string> events;
   SearchOptions search;
   unsigned jobs = 0;
@@ -21,7 +21,7 @@ struct ReadingOptions {
   bool hides_inlines = false;
 };
 
-// The positional FILE. Declare it before any other positional argument.
+// The positional FILE..., which takes all positional arguments.
 void add_file_argument(Command& command, ReadingOptions& options);
 
 // Events, filters and search paths. They start new groups in the help, so declare them last.

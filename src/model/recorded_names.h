@@ -15,6 +15,9 @@ struct RecordedFunction {
   std::string name;       // Empty if it is to be made from the full name.
   std::string full_name;  // Empty if `name` only says that the name is not known.
   std::string file;
+
+  // Entries that differ only in their file are one function. This keeps apart two of one name.
+  uint32_t namesake = 0;
 };
 
 struct RecordedFrame {

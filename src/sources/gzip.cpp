@@ -14,6 +14,23 @@ namespace {
 constexpr size_t buffer_size = 256 << 10;
 constexpr int gzip_window = 16 + MAX_WBITS;
 
+// Deflate reaches 1,030 to 1 on a run of one byte. Recordings stay far below half of that.
+constexpr uint64_t highest_ratio = 500;
+constexpr uint64_t always_allowed_size = uint64_t{64} << 20;
+constexpr uint64_t largest_size = uint64_t{256} << 30;
+
+void refuse_bomb(const std::string& name, uint64_t packed_size, uint64_t unpacked_size) {
+  if (unpacked_size > always_allowed_size && unpacked_size / highest_ratio > packed_size) {
+    throw Error(
+        "{}: its gzip data unpacks to more than {} times its size, which no recording does. To "
+        "read it anyway, unpack it first.",
+        name, highest_ratio);
+  }
+  if (unpacked_size > largest_size) {
+    throw Error("{}: its gzip data unpacks to more than {} GiB", name, largest_size >> 30);
+  }
+}
+
 }  // namespace
 
 // libdeflate is faster, but wants all of the input at once and gives nothing of a cut file.
@@ -27,15 +44,21 @@ bool gunzip(std::string_view head, const File& packed, const File& unpacked) {
   std::vector<uint8_t> input(buffer_size);
   std::vector<uint8_t> output(buffer_size);
 
+  uint64_t packed_size = head.size();
+  uint64_t unpacked_size = 0;
+
   for (bool is_between_members = false;;) {
     if (stream.avail_in == 0) {
       stream.next_in = input.data();
       stream.avail_in = packed.read_some(input);
+      packed_size += stream.avail_in;
     }
 
     stream.next_out = output.data();
     stream.avail_out = output.size();
     const int status = inflate(&stream, Z_NO_FLUSH);
+    unpacked_size += output.size() - stream.avail_out;
+    refuse_bomb(packed.name(), packed_size - stream.avail_in, unpacked_size);
     unpacked.write_all({output.data(), stream.next_out});
 
     if (status == Z_BUF_ERROR) {

@@ -10,7 +10,7 @@ namespace hotlens {
 constexpr std::string_view gzip_magic = "\x1f\x8b";
 
 // `head` is what has been read of `packed` so far. Returns false if the data stops before its end,
-// after writing all that it held. Throws if it is damaged.
+// after writing all that it held. Throws if it is damaged, or is a decompression bomb.
 bool gunzip(std::string_view head, const File& packed, const File& unpacked);
 
 }  // namespace hotlens

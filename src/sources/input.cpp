@@ -10,6 +10,7 @@ namespace hotlens {
 namespace {
 
 constexpr size_t head_size = 16;
+constexpr size_t extended_head_size = 4096;
 
 }  // namespace
 
@@ -34,6 +35,10 @@ void Input::unpack() {
 
   lseek(file_.descriptor(), 0, SEEK_SET);
   head_ = file_.read_up_to(head_size);
+}
+
+void Input::extend_head() {
+  head_ += file_.read_up_to(extended_head_size - head_.size());
 }
 
 MappedFile Input::map() const {

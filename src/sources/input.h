@@ -19,6 +19,9 @@ class Input {
   std::string_view head() const { return head_; }
   const File& file() const { return file_; }
 
+  // Makes the head a few thousand bytes long.
+  void extend_head();
+
   // All of the content. A stream is first copied to a temporary file.
   MappedFile map() const;
 

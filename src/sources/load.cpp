@@ -1,56 +1,43 @@
 #include "sources/load.h"
 
+#include "sources/any_format.h"
 #include "sources/default_recording.h"
-#include "sources/input.h"
-#include "sources/jfr/reader.h"
-#include "sources/jfr/side_recordings.h"
-#include "sources/pack/opening.h"
-#include "sources/perf_data/reader.h"
-#include "support/error.h"
+#include "sources/merge/several_files.h"
 
 namespace hotlens {
 namespace {
 
-LoadedProfile read(const Input& input, const LoadContext& context) {
-  if (perf_data::recognises(input)) {
-    return perf_data::read(input, context);
-  }
-  if (jfr::recognises(input)) {
-    return jfr::read(input, context);
+LoadedProfile read_one_file(const std::string& path, const LoadContext& context) {
+  Input input(path);
+  std::optional<LoadedProfile> loaded = read_any_format(input, context);
+  if (!loaded) {
+    throw not_a_profile(input);
   }
 
-  if (input.head().empty()) {
-    if (auto unfinished = jfr::read_unfinished(input.name(), context)) {
-      return std::move(*unfinished);
-    }
-    throw Error("{}: the file is {}", input.name(), input.has_cut_gzip() ? "cut short" : "empty");
-  }
-  throw Error("{}: at offset 0: not a recording that hotlens reads", input.name());
+  loaded->profile.metadata.file_name = input.name();
+  loaded->files = {path};
+  return std::move(*loaded);
 }
 
-LoadedProfile read_with_side_recordings(const Input& input, const LoadContext& context) {
-  LoadedProfile loaded = read(input, context);
-  jfr::add_side_recordings(loaded.side_folder, context, loaded);
+LoadedProfile read_paths(std::span<const std::string> paths, const LoadContext& context) {
+  if (paths.empty()) {
+    return read_one_file(latest_default_recording(), context);
+  }
+  if (paths.size() == 1 && !is_folder_of_files(paths.front())) {
+    return read_one_file(paths.front(), context);
+  }
+
+  const std::string name =
+      paths.front() + (paths.size() > 1 ? fmt::format(" and {} more", paths.size() - 1) : "");
+  LoadedProfile loaded = read_several_files(list_files(paths), name, context);
+  loaded.profile.metadata.file_name = name;
   return loaded;
-}
-
-LoadedProfile read_pack(const Input& input, LoadContext context) {
-  const Input recording(pack::open(input, context.search));
-  return read_with_side_recordings(recording, context);
 }
 
 }  // namespace
 
-LoadedProfile load_profile(const std::string& path, const LoadContext& context) {
-  const Input input(path.empty() ? latest_default_recording() : path);
-
-  LoadedProfile loaded = pack::recognises(input) ? read_pack(input, context)
-                                                 : read_with_side_recordings(input, context);
-
-  loaded.profile.metadata.file_name = input.name();
-  if (input.has_cut_gzip()) {
-    loaded.profile.diagnostics.warnings.push_back(input.name() + ": its gzip data is cut short");
-  }
+LoadedProfile load_profiles(std::span<const std::string> paths, const LoadContext& context) {
+  LoadedProfile loaded = read_paths(paths, context);
 
   loaded.profile.finish();
   loaded.resolution = resolve(loaded.profile.locations, loaded.modules, context.detail,

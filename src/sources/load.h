@@ -1,14 +1,19 @@
-// Opens a recording of any format that hotlens reads.
+// Opens recordings of any format that hotlens reads.
 #pragma once
 
+#include <span>
 #include <string>
 
 #include "sources/loaded_profile.h"
 
 namespace hotlens {
 
-// The format is known from the content, not from the name. An empty path stands for the latest
-// default recording.
-LoadedProfile load_profile(const std::string& path, const LoadContext& context);
+// Files and folders, as one profile. The samples of several files, or of a folder, get the labels
+// `file` and `host`. No path at all stands for the latest default recording.
+LoadedProfile load_profiles(std::span<const std::string> paths, const LoadContext& context);
+
+inline LoadedProfile load_profile(const std::string& path, const LoadContext& context) {
+  return load_profiles({&path, 1}, context);
+}
 
 }  // namespace hotlens

@@ -12,13 +12,15 @@ struct LoadContext {
   Detail detail = Detail::inlines;
   WorkerPool& pool;
   Progress& progress;
+  bool loads_modules_early = true;  // While the samples are still being read.
 };
 
 struct LoadedProfile {
   Profile profile;
   Modules modules;
   Resolution resolution;
-  std::string side_folder;  // Empty if the recording has none.
+  std::string side_folder;         // Empty if the recording has none.
+  std::vector<std::string> files;  // The paths that it was read from.
 };
 
 }  // namespace hotlens

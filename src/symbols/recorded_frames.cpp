@@ -2,22 +2,41 @@
 
 #include <algorithm>
 #include <optional>
+#include <tuple>
 
 namespace hotlens {
+namespace {
+
+struct FunctionKey {
+  const RecordedFunction* function;
+
+  auto fields() const { return std::tie(function->full_name, function->name, function->namesake); }
+  size_t hash() const {
+    return Hash()(function->full_name.empty() ? function->name : function->full_name) +
+           function->namesake;
+  }
+  bool operator==(const FunctionKey& other) const { return fields() == other.fields(); }
+};
+
+}  // namespace
 
 void add_recorded_frames(std::span<const Location> locations, const RecordedNames& names,
                          const InternFile& intern_file, Resolution& resolution) {
   std::vector<std::optional<Frame>> known(names.functions.size());
+  HashMap<FunctionKey, FunctionId> ids;
 
   const auto frame_of = [&](const RecordedFrame& recorded) {
     std::optional<Frame>& frame = known[recorded.function];
     if (!frame) {
       const RecordedFunction& function = names.functions[recorded.function];
-      frame = {static_cast<FunctionId>(resolution.functions.size()), intern_file(function.file)};
-      resolution.functions.push_back({.name = function.name,
-                                      .linker_name = function.full_name,
-                                      .code = locations.front().code,
-                                      .is_only_inlined = true});
+      const auto [found, is_new] = ids.try_emplace({&function}, resolution.functions.size());
+      frame = {found->second, intern_file(function.file)};
+      if (is_new) {
+        resolution.functions.push_back({.name = function.name,
+                                        .linker_name = function.full_name,
+                                        .code = locations.front().code,
+                                        .is_only_inlined = true});
+      }
     }
 
     resolution.functions[frame->function].is_only_inlined &= recorded.tier == Tier::inlined;

@@ -10,6 +10,7 @@ namespace {
 void read_recording(const Chunk& chunk, const Record& event, ChunkFacts& facts) {
   facts.pid = static_cast<int32_t>(event.get("pid"));
   facts.metadata.command = chunk.text(event, "command");
+  facts.metadata.hostname = chunk.text(event, "hostname");
   facts.metadata.recorder = "hotlens " + chunk.text(event, "agentVersion");
 
   facts.is_safepoint_biased = event.get("safepointBiased") != 0;
@@ -43,6 +44,13 @@ void read_jvm(const Chunk& chunk, const Record& event, ChunkFacts& facts) {
   }
 }
 
+// The JDK records no host name, but containers and many shells have it here.
+void read_environment(const Chunk& chunk, const Record& event, ChunkFacts& facts) {
+  if (facts.metadata.hostname.empty() && chunk.text(event, "key") == "HOSTNAME") {
+    facts.metadata.hostname = chunk.text(event, "value");
+  }
+}
+
 void read_lost_samples(const Chunk& /*chunk*/, const Record& event, ChunkFacts& facts) {
   facts.lost += static_cast<uint32_t>(event.get("lostSamples"));
 }
@@ -54,9 +62,13 @@ void read_data_loss(const Chunk& /*chunk*/, const Record& event, ChunkFacts& fac
 using ReadFact = void (*)(const Chunk&, const Record&, ChunkFacts&);
 
 constexpr std::pair<std::string_view, ReadFact> fact_types[] = {
-    {"hotlens.Recording", read_recording},         {"hotlens.Counter", read_counter},
-    {"jdk.ActiveSetting", read_setting},           {"jdk.JVMInformation", read_jvm},
-    {"jdk.CPUTimeSamplesLost", read_lost_samples}, {"jdk.DataLoss", read_data_loss},
+    {"hotlens.Recording", read_recording},
+    {"hotlens.Counter", read_counter},
+    {"jdk.ActiveSetting", read_setting},
+    {"jdk.JVMInformation", read_jvm},
+    {"jdk.CPUTimeSamplesLost", read_lost_samples},
+    {"jdk.DataLoss", read_data_loss},
+    {"jdk.InitialEnvironmentVariable", read_environment},
 };
 
 // By the types that only one of them declares. DataDog's tracer adds its own to the JDK's chunks.

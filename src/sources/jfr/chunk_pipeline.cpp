@@ -161,6 +161,10 @@ std::vector<MergedChunk> read_chunks(std::span<const ChunkSource> sources, bool 
       open.content.stack_positions = {};
       merged.push_back(
           {source.place.clock, source.outer_pid.value_or(open.facts.pid), std::move(open.content)});
+      if (source.is_one_of_many) {
+        merged.back().file = source.file_name;
+        merged.back().host = open.facts.metadata.hostname;
+      }
     } catch (const Damage& damage) {
       findings.note_unreadable(source, damage.what());
     }

@@ -9,6 +9,7 @@ struct ChunkSource {
   std::string_view file_name;
   ChunkPlace place;
   std::optional<int32_t> outer_pid;
+  bool is_one_of_many = false;
 };
 
 class Findings {

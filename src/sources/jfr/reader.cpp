@@ -8,17 +8,6 @@
 namespace hotlens::jfr {
 namespace {
 
-void check_version(const Input& input) {
-  ByteCursor cursor(as_bytes(input.head()), chunk_magic.size());
-  const int major = __builtin_bswap16(cursor.read<uint16_t>());
-  const int minor = __builtin_bswap16(cursor.read<uint16_t>());
-
-  if (cursor.ok() && (major == 0 || major > major_version)) {
-    throw Error("{}: at offset 4: JFR version {}.{} is not read, only 1 and 2{}", input.name(),
-                major, minor, major == 0 ? ". This one is from Oracle's JDK 7 or 8." : "");
-  }
-}
-
 Origin origin_of(const std::vector<MergedChunk>& chunks) {
   uint64_t end_ns = 0;
   for (const MergedChunk& chunk : chunks) {
@@ -33,6 +22,17 @@ bool recognises(const Input& input) {
   return input.head().starts_with(chunk_magic);
 }
 
+void check_version(const Input& input) {
+  ByteCursor cursor(as_bytes(input.head()), chunk_magic.size());
+  const int major = __builtin_bswap16(cursor.read<uint16_t>());
+  const int minor = __builtin_bswap16(cursor.read<uint16_t>());
+
+  if (cursor.ok() && (major == 0 || major > major_version)) {
+    throw Error("{}: at offset 4: JFR version {}.{} is not read, only 1 and 2{}", input.name(),
+                major, minor, major == 0 ? ". This one is from Oracle's JDK 7 or 8." : "");
+  }
+}
+
 void add_recordings(std::span<const NamedBytes> files, const LoadContext& context,
                     LoadedProfile& loaded) {
   Findings findings(loaded.profile);
@@ -42,7 +42,7 @@ void add_recordings(std::span<const NamedBytes> files, const LoadContext& contex
     const FileLayout layout = find_chunks(file.bytes);
     findings.note_stray_bytes(file.name, layout.stray_bytes);
     for (const ChunkPlace& place : layout.chunks) {
-      sources.push_back({file.name, place, file.outer_pid});
+      sources.push_back({file.name, place, file.outer_pid, file.is_one_of_many});
     }
   }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <limits>
 
+#include "sources/origin_labels.h"
 #include "support/error.h"
 
 namespace hotlens::jfr {
@@ -35,9 +36,10 @@ void lend_pid(const MergedChunk& lender, MergedChunk& chunk) {
   const TimeSpan own = TimeSpan::of(chunk.clock);
   const TimeSpan other = TimeSpan::of(lender.clock);
 
-  if (chunk.pid < 0 && own.start_ns <= other.end_ns + slack_ns &&
+  if (chunk.pid < 0 && chunk.file == lender.file && own.start_ns <= other.end_ns + slack_ns &&
       other.start_ns <= own.end_ns + slack_ns) {
     chunk.pid = lender.pid;
+    chunk.host = lender.host;
   }
 }
 
@@ -53,10 +55,10 @@ void share_pids(std::vector<MergedChunk>& chunks) {
 // Events of one name are added up. So where two measure the same thing at the same time, the worse
 // gets another name.
 void rename_duplicates(std::vector<MergedChunk>& chunks) {
-  std::map<std::pair<int32_t, std::string>, std::map<Rank, TimeSpan>> spans;
+  std::map<std::pair<ProcessKey, std::string>, std::map<Rank, TimeSpan>> spans;
   for (const MergedChunk& chunk : chunks) {
     for (const Series& series : chunk.content.series) {
-      spans[{chunk.pid, series.event.name}][series.rank].include(TimeSpan::of(chunk.clock));
+      spans[{chunk.process(), series.event.name}][series.rank].include(TimeSpan::of(chunk.clock));
     }
   }
 
@@ -65,7 +67,7 @@ void rename_duplicates(std::vector<MergedChunk>& chunks) {
       const auto is_better = [&](const auto& rival) {
         return rival.first < series.rank && rival.second.holds_middle_of(TimeSpan::of(chunk.clock));
       };
-      if (std::ranges::any_of(spans[{chunk.pid, series.event.name}], is_better)) {
+      if (std::ranges::any_of(spans[{chunk.process(), series.event.name}], is_better)) {
         series.event.name.insert(0, "other-");
       }
     }
@@ -86,7 +88,7 @@ class SampleMerger {
       : chunks_(chunks), profile_(profile), first_event_(std::ssize(profile.events)) {
     // Of the programs that perf saw under one pid, the JVM is the last.
     for (ProcessId id = 0; id < profile.processes.size(); ++id) {
-      processes_[profile.processes[id].pid] = id;
+      processes_[{"", profile.processes[id].pid}] = id;
     }
     for (ThreadId id = 0; id < profile.threads.size(); ++id) {
       unclaimed_threads_[{profile.threads[id].process, profile.threads[id].tid}] = id;
@@ -117,7 +119,7 @@ class SampleMerger {
           events.emplace_back(series.event).record_count = 0;
         }
         if (series.is_snapshot) {
-          last_snapshots_[chunk.pid] = &chunk;
+          last_snapshots_[chunk.process()] = &chunk;
         }
       }
       if (events.size() > most_events) {
@@ -131,7 +133,7 @@ class SampleMerger {
     Diagnostics& diagnostics = profile_.diagnostics;
     const uint64_t records = series.event.record_count;
 
-    if (series.is_snapshot && last_snapshots_[chunk.pid] != &chunk) {
+    if (series.is_snapshot && last_snapshots_[chunk.process()] != &chunk) {
       diagnostics.oddities["live objects in lists that a later one replaces, skipped"] += records;
       return no_event;
     }
@@ -145,15 +147,15 @@ class SampleMerger {
     return event - profile_.events.begin();
   }
 
-  ThreadId find_thread(int32_t pid, ChunkThread& thread) {
-    const auto [process, is_new_process] = processes_.try_emplace(pid, profile_.processes.size());
+  ThreadId find_thread(const ProcessKey& key, ChunkThread& thread) {
+    const auto [process, is_new_process] = processes_.try_emplace(key, profile_.processes.size());
     if (is_new_process) {
-      profile_.processes.push_back({pid, "java"});
+      profile_.processes.push_back({key.second, "java"});
     }
 
-    const auto [found, is_new] =
-        threads_.try_emplace({pid, thread.tid, thread.tid > 0 ? "" : thread.name, thread.java_id},
-                             profile_.threads.size());
+    const auto [found, is_new] = threads_.try_emplace(
+        {process->second, thread.tid, thread.tid > 0 ? "" : thread.name, thread.java_id},
+        profile_.threads.size());
     if (is_new) {
       if (const auto known = unclaimed_threads_.extract({process->second, thread.tid})) {
         found->second = known.mapped();
@@ -177,10 +179,12 @@ class SampleMerger {
     std::vector<ThreadId> threads;
     threads.reserve(content.threads.size());
     for (ChunkThread& thread : content.threads) {
-      threads.push_back(find_thread(chunk.pid, thread));
+      threads.push_back(find_thread(chunk.process(), thread));
     }
 
+    const LabelSetId origin = origin_labels(chunk.file, chunk.host, profile_.labels);
     for (Sample& sample : content.samples) {
+      sample.labels = origin;
       sample.event = events[sample.event];
       sample.thread = threads[sample.thread];
       if (sample.event != no_event) {
@@ -193,9 +197,9 @@ class SampleMerger {
   Profile& profile_;
   ptrdiff_t first_event_;
 
-  std::map<int32_t, const MergedChunk*> last_snapshots_;
-  std::map<int32_t, ProcessId> processes_;
-  std::map<std::tuple<int32_t, int32_t, std::string, uint64_t>, ThreadId> threads_;
+  std::map<ProcessKey, const MergedChunk*> last_snapshots_;
+  std::map<ProcessKey, ProcessId> processes_;
+  std::map<std::tuple<ProcessId, int32_t, std::string, uint64_t>, ThreadId> threads_;
   std::map<std::pair<ProcessId, int32_t>, ThreadId> unclaimed_threads_;  // From perf.data.
 };
 

@@ -45,14 +45,7 @@ Container::Container(const Input& input, Header& header, BlockStore& blocks)
     return;
   }
 
-  const std::string main_path = input.name() + "/data";
-  if (const auto status = file_status(main_path); !status || !status->is_regular) {
-    throw Error(
-        "{}: a directory, but not one from `perf record --threads`: it has no file called data",
-        input.name());
-  }
-
-  open_main_file(Input(main_path));
+  open_main_file(Input(input.name() + "/data"));
   open_thread_files(input.name());
 }
 

@@ -30,7 +30,9 @@ SamplePipeline::SamplePipeline(const Header& header, const Origin& origin,
       result_(result),
       machine_(header, {context.search, origin}, result.profile),
       locations_([&context](const Module& module) {
-        prefetch(module.shared_from_this(), context.detail, context.pool);
+        if (context.loads_modules_early) {
+          prefetch(module.shared_from_this(), context.detail, context.pool);
+        }
       }),
       waits_(header),
       merger_(header.events(), waits_, result.profile) {

@@ -1,0 +1,69 @@
+#include "sources/any_format.h"
+
+#include "sources/jfr/reader.h"
+#include "sources/jfr/side_recordings.h"
+#include "sources/pack/opening.h"
+#include "sources/perf_data/reader.h"
+#include "sources/text/reader.h"
+
+namespace hotlens {
+namespace {
+
+std::optional<LoadedProfile> read_unpacked(Input& input, const LoadContext& context) {
+  if (perf_data::recognises(input)) {
+    LoadedProfile loaded = perf_data::read(input, context);
+    jfr::add_side_recordings(loaded.side_folder, context, loaded);
+    return loaded;
+  }
+  if (jfr::recognises(input)) {
+    return jfr::read(input, context);
+  }
+  if (input.head().empty()) {
+    return jfr::read_unfinished(input.name(), context);
+  }
+
+  // The other formats have no magic number.
+  input.extend_head();
+  return text::recognises(input) ? text::read(input, context) : std::nullopt;
+}
+
+LoadedProfile read_pack(const Input& input, LoadContext context) {
+  Input recording(pack::open(input, context.search));
+
+  std::optional<LoadedProfile> loaded = read_unpacked(recording, context);
+  if (!loaded) {
+    throw not_a_profile(recording);
+  }
+  return std::move(*loaded);
+}
+
+}  // namespace
+
+std::optional<LoadedProfile> read_any_format(Input& input, const LoadContext& context) {
+  std::optional<LoadedProfile> loaded =
+      pack::recognises(input) ? read_pack(input, context) : read_unpacked(input, context);
+
+  if (loaded) {
+    warn_if_cut(input, loaded->profile.diagnostics);
+  }
+  return loaded;
+}
+
+Error not_a_profile(const Input& input) {
+  if (input.has_cut_gzip() || input.head().empty()) {
+    return Error("{}: the file is {}", input.name(), input.has_cut_gzip() ? "cut short" : "empty");
+  }
+
+  return Error(
+      "{}: at offset 0: not a recording that hotlens reads: perf.data, JFR, pprof, a pack, or as "
+      "text in UTF-8 or UTF-16 with a byte-order mark, `perf script` or `frame;frame COUNT`",
+      input.name());
+}
+
+void warn_if_cut(const Input& input, Diagnostics& diagnostics) {
+  if (input.has_cut_gzip()) {
+    diagnostics.warnings.push_back(input.name() + ": its gzip data is cut short");
+  }
+}
+
+}  // namespace hotlens

@@ -1,0 +1,14 @@
+// Reads several files as one profile.
+#pragma once
+
+#include "sources/loaded_profile.h"
+#include "sources/merge/file_list.h"
+
+namespace hotlens {
+
+// A file that the user named must be readable. One from a folder is skipped with a warning if it is
+// not. `name` is for messages. The profile is left for the caller to finish and resolve.
+LoadedProfile read_several_files(std::span<const ListedFile> files, const std::string& name,
+                                 const LoadContext& context);
+
+}  // namespace hotlens
