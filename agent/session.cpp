@@ -52,7 +52,7 @@ Session::Session(Jvm& jvm, Options options, CpuPlan plan, RecordingFile file)
       plan_(std::move(plan)),
       file_(std::move(file)),
       storage_(options_.memory_limit_bytes, worker_.bell()),
-      names_(jvm.modules, jvm.stub_names) {}
+      names_(jvm.modules, jvm.stub_names, jvm.layout) {}
 
 RecordingInfo Session::describe(bool uses_jvmti, bool is_attached) const {
   return {.jvm_version = jvm_.version(),
@@ -111,7 +111,7 @@ void Session::run_in_background() {
     Failure failure;
     if (now_ns() >= end_ns) {
       failure = finish();
-    } else if (now_ns() >= flush_ns || storage_.wants_swap()) {
+    } else if (now_ns() >= flush_ns || storage_.wants_flush()) {
       failure = writer_->flush();
       flush_ns = now_ns() + flush_period_ns;
     }

@@ -21,10 +21,13 @@ uint64_t CodeBlob::frame_bytes() const {
   return uint64_t{8} * std::max(layout_.blob.frame_words.of<int32_t>(address_), 0);
 }
 
+int32_t CodeBlob::prologue_size() const {
+  // The field has 16 bits in some JDKs and 32 in others.
+  return layout_.blob.frame_complete.of<int16_t>(address_);
+}
+
 bool CodeBlob::is_in_prologue(uint64_t pc) const {
-  // The field has 16 bits in some JDKs and 32 in others. It is -1 where there is no prologue.
-  const auto offset = layout_.blob.frame_complete.of<int16_t>(address_);
-  return pc < layout_.blob.code.of(address_) + offset;
+  return pc < layout_.blob.code.of(address_) + prologue_size();
 }
 
 bool CodeBlob::is_nmethod() const {
@@ -67,6 +70,13 @@ std::optional<CodeBlob> CodeCache::find(uint64_t pc) const {
     }
   }
   return std::nullopt;
+}
+
+RuntimeRange CodeCache::instructions_of(const CodeBlob& blob) const {
+  const RuntimeRange range = {blob.code().start, {layout_.blob.code_end.of(blob.address())}};
+  const bool is_sound =
+      bounds_.start <= range.start && range.start <= range.end && range.end <= bounds_.end;
+  return is_sound ? range : RuntimeRange();
 }
 
 // The map has a byte for each segment: how many segments to go back towards the block's first.

@@ -20,6 +20,9 @@ class CodeBlob {
   // With the return address. Zero if the blob does not say.
   uint64_t frame_bytes() const;
 
+  // Negative where there is no prologue.
+  int32_t prologue_size() const;
+
   // Whether the address lies before the end of the prologue.
   bool is_in_prologue(uint64_t pc) const;
 
@@ -47,6 +50,9 @@ class CodeCache {
   uint64_t call_stub_return() const { return call_stub_return_; }
 
   std::optional<CodeBlob> find(uint64_t pc) const;
+
+  // Without the data that follows them. Empty if the blob's header is damaged.
+  RuntimeRange instructions_of(const CodeBlob& blob) const;
 
  private:
   struct Heap {

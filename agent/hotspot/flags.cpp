@@ -25,6 +25,11 @@ std::optional<bool> read_flag(const Layout& layout, std::string_view name) {
   return flag != 0 ? std::optional(*layout.flag.address.of<bool*>(flag)) : std::nullopt;
 }
 
+std::optional<uint32_t> read_number_flag(const Layout& layout, std::string_view name) {
+  const uint64_t flag = find_flag(layout, name);
+  return flag != 0 ? std::optional(peek<uint32_t>(layout.flag.address.of(flag))) : std::nullopt;
+}
+
 void turn_on_flag(const Layout& layout, std::string_view name) {
   const uint64_t flag = find_flag(layout, name);
   if (flag != 0 && (layout.flag.origin.of<uint32_t>(flag) & origin_mask) == 0) {

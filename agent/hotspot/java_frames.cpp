@@ -3,29 +3,32 @@
 namespace hotlens::agent {
 namespace {
 
-EntryId intern_single(FrameKind kind, Scope scope, const Trace& trace) {
-  return trace.intern_frame({.kind = kind}, {&scope, 1});
+EntryId intern_single(const Frame& frame, Scope scope, const Trace& trace) {
+  return trace.intern_frame(frame, {&scope, 1});
 }
 
-FrameKind kind_of(const Nmethod& nmethod) {
-  return nmethod.is_c1() ? FrameKind::c1 : FrameKind::optimized;
+Frame frame_at(FrameKind kind, EntryId blob, CodeAddress address) {
+  return {.kind = kind, .role = address.role, .owner = blob, .address = address.address.value};
 }
 
 }  // namespace
 
-std::optional<EntryId> JavaFrames::interpreted(const InterpreterState& state, const Trace& trace) {
+std::optional<EntryId> JavaFrames::interpreted(const InterpreterState& state, const Trace& trace,
+                                               CodeAddress codelet) {
   const auto method = methods_.find(state.method, trace);
   if (!method) {
     return std::nullopt;
   }
 
+  const EntryId blob = codelet.address.value != 0 ? capture_.interpreter(trace) : 0;
+  const Frame frame = frame_at(FrameKind::interpreted, blob, codelet);
+
   for (const uint64_t pointer : state.bytecode_pointers) {
     if (const uint64_t index = pointer - method->bytecodes; index < method->bytecode_size) {
-      return intern_single(FrameKind::interpreted, {method->entry, static_cast<int32_t>(index)},
-                           trace);
+      return intern_single(frame, {method->entry, static_cast<int32_t>(index)}, trace);
     }
   }
-  return intern_single(FrameKind::interpreted, {method->entry, unknown_position}, trace);
+  return intern_single(frame, {method->entry, unknown_position}, trace);
 }
 
 std::optional<EntryId> JavaFrames::interpreted(uint64_t method, int32_t bytecode_index,
@@ -34,23 +37,36 @@ std::optional<EntryId> JavaFrames::interpreted(uint64_t method, int32_t bytecode
   if (!known) {
     return std::nullopt;
   }
-  return intern_single(FrameKind::interpreted, {known->entry, bytecode_index}, trace);
+  return intern_single({.kind = FrameKind::interpreted}, {known->entry, bytecode_index}, trace);
 }
 
-EntryId JavaFrames::outermost(const Nmethod& nmethod, int32_t bytecode_index, const Trace& trace) {
-  const auto method = methods_.find(nmethod.method(), trace);
-  return method ? intern_single(kind_of(nmethod), {method->entry, bytecode_index}, trace) : 0;
+EntryId JavaFrames::outermost(const CompiledSite& site, int32_t bytecode_index,
+                              const Trace& trace) {
+  if (site.frame == 0) {
+    return 0;
+  }
+
+  const EntryId method = scopes_of(trace.entries()[site.frame]).back().method;
+  return intern_single(trace.entries().get<Frame>(site.frame), {method, bytecode_index}, trace);
 }
 
-EntryId JavaFrames::stub(std::string_view name, CodeAddress address, const Trace& trace) {
-  return trace.intern_frame({.kind = FrameKind::stub,
-                             .role = address.role,
-                             .owner = trace.intern_text(name),
-                             .address = address.address.value});
+EntryId JavaFrames::moved(const CompiledSite& site, CodeAddress address, const Trace& trace) {
+  if (site.frame == 0) {
+    return 0;
+  }
+
+  const auto frame = trace.entries().get<Frame>(site.frame);
+  return trace.intern_frame(frame_at(frame.kind, frame.owner, address),
+                            scopes_of(trace.entries()[site.frame]));
 }
 
-std::optional<EntryId> JavaFrames::with_inlined(const Nmethod& nmethod, uint64_t pc,
+EntryId JavaFrames::stub(EntryId blob, CodeAddress address, const Trace& trace) {
+  return trace.intern_frame(frame_at(FrameKind::stub, blob, address));
+}
+
+std::optional<EntryId> JavaFrames::with_inlined(const Nmethod& nmethod, const Frame& frame,
                                                 const Trace& trace) {
+  const uint64_t pc = lookup_address(RuntimeAddress{frame.address}, frame.role).value;
   Nmethod::Scope scope = {nmethod.method(), unknown_position, 0};
   if (const uint32_t innermost = nmethod.find_scope(pc)) {
     scope = nmethod.read_scope(innermost);
@@ -65,7 +81,7 @@ std::optional<EntryId> JavaFrames::with_inlined(const Nmethod& nmethod, uint64_t
 
     scopes[count - 1] = {method->entry, scope.bytecode_index};
     if (scope.caller == 0) {
-      return trace.intern_frame({.kind = kind_of(nmethod)}, scopes.first(count));
+      return trace.intern_frame(frame, scopes.first(count));
     }
     scope = nmethod.read_scope(scope.caller);
   }
@@ -86,12 +102,9 @@ std::optional<CompiledSite> JavaFrames::find_site(CodeAddress address, const Tra
   const uint64_t pc = address.address.value;
   const bool is_return = address.role == AddressRole::return_address;
 
-  // The code cache reuses addresses, but never a compile id.
-  if (const auto cached = is_return ? sites_.find(pc, trace.generation()) : std::nullopt) {
-    const Nmethod nmethod(layout_, cached->nmethod);
-    if (nmethod.blob().is_allocated() && nmethod.compile_id() == cached->compile_id) {
-      return cached;
-    }
+  const auto cached = is_return ? sites_.find(pc, trace.generation()) : std::nullopt;
+  if (cached && Nmethod(layout_, cached->nmethod).is_still(cached->compile_id)) {
+    return cached;
   }
 
   const auto blob = code_.find(pc);
@@ -100,7 +113,9 @@ std::optional<CompiledSite> JavaFrames::find_site(CodeAddress address, const Tra
   }
 
   const Nmethod nmethod(layout_, blob->address());
-  const auto frame = with_inlined(nmethod, address.lookup().value, trace);
+  const FrameKind kind = nmethod.is_c1() ? FrameKind::c1 : FrameKind::optimized;
+  const EntryId compilation = capture_.compilation(nmethod, trace);
+  const auto frame = with_inlined(nmethod, frame_at(kind, compilation, address), trace);
   if (!frame) {
     return std::nullopt;
   }
@@ -114,7 +129,7 @@ std::optional<CompiledSite> JavaFrames::find_site(CodeAddress address, const Tra
                              .intrinsic = intrinsic_of(nmethod)};
 
   // Sampled instructions seldom repeat, and would push the return addresses out.
-  if (is_return) {
+  if (is_return && CodeCapture::has_content(compilation, trace)) {
     sites_.store(pc, trace.generation(), site);
   }
   return site;

@@ -1,9 +1,8 @@
 // Turns the state of one frame of generated code into an entry of the storage.
 #pragma once
 
+#include "agent/hotspot/code_capture.h"
 #include "agent/hotspot/frame_layout.h"
-#include "agent/hotspot/methods.h"
-#include "agent/hotspot/nmethod.h"
 
 namespace hotlens::agent {
 
@@ -43,10 +42,16 @@ struct CompiledSite {
 // frame.
 class JavaFrames {
  public:
-  JavaFrames(const Layout& layout, const CodeCache& code, const std::atomic<uint32_t>& collections)
-      : layout_(layout), code_(code), methods_(layout, collections) {}
+  JavaFrames(const Layout& layout, const CodeCache& code, const Modules& modules,
+             const std::atomic<uint32_t>& collections)
+      : layout_(layout),
+        code_(code),
+        methods_(layout, collections),
+        capture_(layout, code, modules, methods_) {}
 
-  std::optional<EntryId> interpreted(const InterpreterState& state, const Trace& trace);
+  // With the place in a codelet, if the frame is at one of interest.
+  std::optional<EntryId> interpreted(const InterpreterState& state, const Trace& trace,
+                                     CodeAddress codelet = {});
   std::optional<EntryId> interpreted(uint64_t method, int32_t bytecode_index, const Trace& trace);
 
   // For a frame that awaits deoptimization, the site that it was going to return to.
@@ -54,18 +59,25 @@ class JavaFrames {
                                        const Trace& trace);
 
   // The method alone, for a prologue or an epilogue, which belongs to none of the inlined ones.
-  EntryId outermost(const Nmethod& nmethod, int32_t bytecode_index, const Trace& trace);
+  static EntryId outermost(const CompiledSite& site, int32_t bytecode_index, const Trace& trace);
 
-  static EntryId stub(std::string_view name, CodeAddress address, const Trace& trace);
+  // The same frame, at another address of its code.
+  static EntryId moved(const CompiledSite& site, CodeAddress address, const Trace& trace);
+
+  // `blob` is one of those that `capture()` gives.
+  static EntryId stub(EntryId blob, CodeAddress address, const Trace& trace);
+  CodeCapture& capture() { return capture_; }
 
  private:
   Intrinsic intrinsic_of(const Nmethod& nmethod) const;
   std::optional<CompiledSite> find_site(CodeAddress address, const Trace& trace);
-  std::optional<EntryId> with_inlined(const Nmethod& nmethod, uint64_t pc, const Trace& trace);
+  std::optional<EntryId> with_inlined(const Nmethod& nmethod, const Frame& frame,
+                                      const Trace& trace);
 
   const Layout& layout_;
   const CodeCache& code_;
   Methods methods_;
+  CodeCapture capture_;
   LossyCache<CompiledSite, 13> sites_;
 };
 

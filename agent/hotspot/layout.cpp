@@ -57,6 +57,10 @@ std::vector<Row> rows_of(Layout& the) {
       {the.interpreter.queue, required, {"AbstractInterpreter::_code"}},
       {the.interpreter.start, required, {"StubQueue::_stub_buffer"}},
       {the.interpreter.size, required, {"StubQueue::_buffer_limit"}},
+      {the.interpreter.used_size, required, {"StubQueue::_queue_end"}},
+      {the.codelet.header_size, required, {"sizeof(InterpreterCodelet)"}},
+      {the.codelet.size, required, {"InterpreterCodelet::_size"}},
+      {the.codelet.name, required, {"InterpreterCodelet::_description"}},
 
       {the.blob.name, required, {"CodeBlob::_name"}},
       {the.blob.size, required, {"CodeBlob::_size"}},
@@ -67,6 +71,14 @@ std::vector<Row> rows_of(Layout& the) {
       {the.nmethod.compile_id, required, {"nmethod::_compile_id"}},
       {the.nmethod.level, required, {"nmethod::_comp_level"}},
       {the.nmethod.original_pc, required, {"nmethod::_orig_pc_offset"}},
+      {the.nmethod.state, required, {"nmethod::_state"}},
+      {the.nmethod.osr_bytecode_index, required, {"nmethod::_entry_bci"}},
+
+      {the.entry.osr, required, {"nmethod::_osr_entry_point"}},
+      {the.entry.unverified, optional, {"nmethod::_entry_point"}},
+      {the.entry.verified, optional, {"nmethod::_verified_entry_point"}},
+      {the.entry.unverified_offset, optional, {"nmethod::_entry_offset"}},
+      {the.entry.verified_offset, optional, {"nmethod::_verified_entry_offset"}},
 
       {the.pc_desc.size, required, {"sizeof(PcDesc)"}},
       {the.pc_desc.pc_offset, required, {"PcDesc::_pc_offset"}},
@@ -120,6 +132,7 @@ std::vector<Row> rows_of(Layout& the) {
 std::vector<PartRow> part_rows_of(Layout& the) {
   return {
       {the.blob.code, {{"CodeBlob::_code_begin", ""}, {"", "CodeBlob::_code_offset"}}},
+      {the.blob.code_end, {{"", "CodeBlob::_data_offset"}}},
       {the.nmethod.stubs, {{"", "nmethod::_stub_offset"}}},
       {the.nmethod.deopt_handler,
        {{"CompiledMethod::_deopt_handler_begin", ""},

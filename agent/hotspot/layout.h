@@ -71,18 +71,28 @@ struct Layout {
   } heap;
 
   struct {
-    Fact queue, start, size;
+    Fact queue, start, size, used_size;
   } interpreter;
 
   struct {
+    Fact header_size, size, name;
+  } codelet;
+
+  struct {
     Fact name, size, frame_words, frame_complete;
-    BlobPart code;
+    BlobPart code, code_end;
   } blob;
 
   struct {
     Fact method, compile_id, level, original_pc;
     BlobPart stubs, deopt_handler, method_handle_deopt_handler, metadata, scopes, pcs, pcs_end;
+    Fact state, osr_bytecode_index;
   } nmethod;
+
+  // A JVM has either the pointers or the 16-bit offsets from the first instruction.
+  struct {
+    Fact osr, unverified, verified, unverified_offset, verified_offset;
+  } entry;
 
   struct {
     Fact size, pc_offset, scope_offset, excludes_zero_bytes;

@@ -1,30 +1,66 @@
 #include "agent/hotspot/stub_names.h"
 
+#include "agent/hotspot/flags.h"
+#include "agent/hotspot/frame_layout.h"
+
 namespace hotlens::agent {
-namespace {
 
 bool holds_many_stubs(std::string_view blob_name) {
   return blob_name.starts_with("StubRoutines") || blob_name == "vtable chunks" ||
          blob_name == "MethodHandles adapters";
 }
 
-}  // namespace
-
 void StubNames::add(std::string_view name, RuntimeRange range) {
-  // Adapters are most of what the JVM reports, and each is a blob of its own.
-  if (!holds_many_stubs(name) && !name.starts_with("I2C/C2I") && range.size() != 0) {
-    const std::lock_guard lock(mutex_);
-    by_start_[range.start] = {range.end, std::string(name)};
+  if (holds_many_stubs(name) || name == "Interpreter" || range.size() == 0) {
+    return;
+  }
+
+  // Each adapter's name goes on with its signature and address.
+  if (name.starts_with("I2C/C2I")) {
+    name = "I2C/C2I adapters";
+  }
+
+  const std::lock_guard lock(mutex_);
+  by_start_.erase(by_start_.lower_bound(range.start), by_start_.lower_bound(range.end));
+  by_start_[range.start] = {range, std::string(name)};
+}
+
+void StubNames::add_codelets(const Layout& layout) {
+  const uint64_t queue = layout.interpreter.queue.read();
+  const uint64_t start = layout.interpreter.start.of(queue);
+  const uint64_t end = start + layout.interpreter.used_size.of<uint32_t>(queue);
+  const uint64_t alignment =
+      read_number_flag(layout, "CodeEntryAlignment").value_or(is_x86 ? 32 : 64);
+
+  for (uint64_t codelet = start; codelet < end;) {
+    const uint64_t next = codelet + layout.codelet.size.of<uint32_t>(codelet);
+    const char* name = layout.codelet.name.of<const char*>(codelet);
+    if (next == codelet) {
+      return;
+    }
+
+    const uint64_t header_end = codelet + layout.codelet.header_size.value();
+    const uint64_t code = (header_end + alignment - 1) / alignment * alignment;
+    add(name != nullptr ? name : "codelet", {{std::min(code, next)}, {next}});
+    codelet = next;
   }
 }
 
-std::string StubNames::find(std::string_view blob_name, RuntimeAddress address) const {
+Stub StubNames::at(RuntimeAddress address) const {
   const std::lock_guard lock(mutex_);
   const auto after = by_start_.upper_bound(address);
+  const Stub* before = after != by_start_.begin() ? &std::prev(after)->second : nullptr;
 
-  const bool is_known = holds_many_stubs(blob_name) && after != by_start_.begin() &&
-                        address < std::prev(after)->second.end;
-  return is_known ? std::prev(after)->second.name : std::string(blob_name);
+  if (before != nullptr && before->range.contains(address)) {
+    return *before;
+  }
+  return {{before != nullptr ? before->range.end : RuntimeAddress(),
+           after != by_start_.end() ? after->first : RuntimeAddress{UINT64_MAX}}};
+}
+
+std::string StubNames::find(std::string_view blob_name, RuntimeAddress address) const {
+  const std::string name = holds_many_stubs(blob_name) ? at(address).name : "";
+  return name.empty() ? std::string(blob_name) : name;
 }
 
 }  // namespace hotlens::agent

@@ -73,8 +73,21 @@ class Walker::Walk {
     return std::nullopt;
   }
 
-  void add_stub(std::string_view name) {
-    trace_.add(JavaFrames::stub(name, registers_.program_counter, trace_));
+  // The place that the next frame is shown at, if it is in this code.
+  CodeAddress place_in(RuntimeRange code) {
+    const CodeAddress exact = std::exchange(exact_place_, {});
+    return code.contains(exact.lookup()) ? exact : registers_.program_counter;
+  }
+
+  void add_stub(EntryId blob, RuntimeRange code = {}) {
+    trace_.add(JavaFrames::stub(blob, place_in(code), trace_));
+  }
+
+  void add_compiled(const CompiledSite& site) {
+    const CodeAddress exact = std::exchange(exact_place_, {});
+    const bool moves = exact.address.value != 0 && exact.address.value != pc() &&
+                       CodeBlob(layout_, site.nmethod).code().contains(exact.address);
+    trace_.add(moves ? JavaFrames::moved(site, exact, trace_) : site.frame);
   }
 
   StepResult step() {
@@ -95,6 +108,9 @@ class Walker::Walk {
     }
 
     const auto blob = code_.find(pc());
+    if (!blob && trace_.size() == 0) {
+      add_stub(CodeCapture::unknown(trace_));
+    }
     return blob && !blob->is_nmethod() ? step_stub(*blob) : StackEnd::bad_java_frame;
   }
 
@@ -119,7 +135,9 @@ class Walker::Walk {
     if (!anchored || end == StackEnd::depth_limit) {
       return has_reached_java ? StepResult() : end;
     }
-    if (!has_reached_java) {
+    if (has_reached_java) {
+      exact_place_ = registers_.program_counter;
+    } else {
       trace_.add_gap();
     }
     return go_to(*anchored, Origin::anchor);
@@ -132,7 +150,7 @@ class Walker::Walk {
       return StackEnd::bad_java_frame;
     }
 
-    add_stub("call_stub");
+    add_stub(CodeCapture::call_stub(trace_));
     anchor_ = *wrapper + layout_.anchor.in_call_wrapper.value();
     return go_to(caller_by_size(stack_, fp(), 16), Origin::anywhere);
   }
@@ -150,19 +168,27 @@ class Walker::Walk {
     if (fp() < sp()) {
       return StackEnd::bad_java_frame;
     }
-    return leave_interpreted(frames_.interpreted(InterpreterState::read(stack_, fp()), trace_),
-                             caller_of_interpreted(stack_, fp()));
+
+    // A frame in a call to Java returns to a codelet that does none of its work.
+    const bool is_in_codelet = origin_ == Origin::anchor || exact_place_.address.value != 0;
+    const CodeAddress codelet = is_in_codelet ? place_in(code_.interpreter()) : CodeAddress();
+    return leave_interpreted(
+        frames_.interpreted(InterpreterState::read(stack_, fp()), trace_, codelet),
+        caller_of_interpreted(stack_, fp()));
   }
 
   StepResult step_in_interpreter() {
     const auto found = search().from_interpreter();
     if (found && found->state) {
-      return leave_interpreted(frames_.interpreted(*found->state, trace_), found->caller);
+      return leave_interpreted(frames_.interpreted(*found->state, trace_, place_in({})),
+                               found->caller);
     }
 
     // Between two interpreted methods, the time is the caller's.
     if (!found || !code_.is_in_interpreter(found->caller.pc)) {
-      add_stub("Interpreter");
+      add_stub(frames_.capture().interpreter(trace_));
+    } else {
+      exact_place_ = registers_.program_counter;
     }
     return found ? go_to(found->caller, Origin::java_call) : StackEnd::bad_java_frame;
   }
@@ -176,7 +202,7 @@ class Walker::Walk {
     }
 
     if (site.follows_call || origin_ == Origin::anchor) {
-      trace_.add(site.frame);
+      add_compiled(site);
       return go_to(caller_by_size(stack_, sp(), site.frame_bytes), Origin::java_call);
     }
     return origin_ == Origin::anywhere ? step_in_nmethod(site) : StackEnd::bad_java_frame;
@@ -192,13 +218,14 @@ class Walker::Walk {
 
     // A call that the method makes through one of its own trampolines.
     if (nmethod.is_in_stubs(pc()) && caller->sp <= sp() + 8) {
+      exact_place_ = registers_.program_counter;
       return go_to(*caller, Origin::anywhere);
     }
 
     if (nmethod.blob().is_in_prologue(pc())) {
-      trace_.add(frames_.outermost(nmethod, 0, trace_));
+      trace_.add(JavaFrames::outermost(site, 0, trace_));
     } else if (caller->sp < sp() + site.frame_bytes) {
-      trace_.add(frames_.outermost(nmethod, unknown_position, trace_));
+      trace_.add(JavaFrames::outermost(site, unknown_position, trace_));
     } else {
       trace_.add(site.frame);
     }
@@ -206,7 +233,7 @@ class Walker::Walk {
   }
 
   StepResult step_stub(const CodeBlob& blob) {
-    add_stub(blob.name());
+    add_stub(frames_.capture().stub(blob, trace_), blob.code());
 
     if (walker_.continuations_.is_thawing(pc())) {
       return go_to_continuation_entry();
@@ -282,6 +309,9 @@ class Walker::Walk {
   Origin origin_ = Origin::anywhere;
   uint64_t anchor_;        // The JavaFrameAnchor of the next run of Java frames.
   uint64_t continuation_;  // The ContinuationEntry that the walk will come to next.
+
+  // Where the next frame really is, if the walk goes on from another address in its code.
+  CodeAddress exact_place_;
   size_t first_yielding_frame_ = SIZE_MAX;
 };
 

@@ -14,7 +14,7 @@ class Walker {
   Walker(const Layout& layout, const Modules& modules, const std::atomic<uint32_t>& collections)
       : layout_(layout),
         code_(layout),
-        frames_(layout, code_, collections),
+        frames_(layout, code_, modules, collections),
         continuations_(layout, code_, frames_),
         native_(modules) {}
 

@@ -97,7 +97,12 @@ void subscribe_to_events(Jvm& jvm, const LifeCycle& life_cycle) {
 
 void catch_up_with_stubs(Jvm& jvm) {
   static std::once_flag once;
-  std::call_once(once, [&jvm] { jvm.jvmti->GenerateEvents(JVMTI_EVENT_DYNAMIC_CODE_GENERATED); });
+  std::call_once(once, [&jvm] {
+    jvm.jvmti->GenerateEvents(JVMTI_EVENT_DYNAMIC_CODE_GENERATED);
+    if (jvm.layout) {
+      jvm.stub_names.add_codelets(*jvm.layout);
+    }
+  });
 }
 
 }  // namespace hotlens::agent

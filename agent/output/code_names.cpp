@@ -69,6 +69,21 @@ std::string CodeNames::kernel_name(RuntimeAddress address) {
   return name.empty() ? "[kernel]" : std::string(name);
 }
 
+EntryId CodeNames::intern_frame_at(RuntimeAddress address, InternTable& entries) const {
+  if (const Module* module = modules_.find(address)) {
+    return entries.intern_value(EntryType::frame,
+                                Frame{.kind = FrameKind::native,
+                                      .owner = module->index(),
+                                      .address = address.value - module->load_bias()});
+  }
+
+  const std::string name = stubs_.at(address).name;
+  const EntryId text = name.empty() ? 0 : entries.intern(EntryType::text, as_bytes(name));
+  const EntryId blob = text != 0 ? entries.intern_value(EntryType::blob, Blob{.name = text}) : 0;
+  const Frame frame = {.kind = FrameKind::stub, .owner = blob, .address = address.value};
+  return blob != 0 ? entries.intern_value(EntryType::frame, frame) : 0;
+}
+
 CodeDescription CodeNames::describe(const Frame& frame, const InternTable& entries) {
   const RuntimeAddress lookup = lookup_address(RuntimeAddress{frame.address}, frame.role);
 
@@ -80,7 +95,7 @@ CodeDescription CodeNames::describe(const Frame& frame, const InternTable& entri
     case FrameKind::stub:
       return {.kind = "stub",
               .address = frame.address,
-              .name = stubs_.find(as_text(entries[frame.owner]), lookup)};
+              .name = stubs_.find(as_text(entries[entries.get<Blob>(frame.owner).name]), lookup)};
     case FrameKind::incomplete: {
       const std::string reason(hotlens::describe(static_cast<StackEnd>(frame.owner)));
       return {.kind = "incomplete", .name = "[incomplete: " + reason + "]"};

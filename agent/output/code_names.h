@@ -1,8 +1,9 @@
-// Names the frames that are not Java. Symbol tables are read on first use.
+// What the writer knows about code, from chunk to chunk. Symbol tables are read on first use.
 #pragma once
 
 #include <unordered_map>
 
+#include "agent/hotspot/retirement_watch.h"
 #include "agent/hotspot/stub_names.h"
 #include "agent/native/modules.h"
 #include "agent/output/kernel_symbols.h"
@@ -22,9 +23,16 @@ struct CodeDescription {
 
 class CodeNames {
  public:
-  CodeNames(const Modules& modules, const StubNames& stubs) : modules_(modules), stubs_(stubs) {}
+  CodeNames(const Modules& modules, const StubNames& stubs, const std::optional<Layout>& layout)
+      : modules_(modules), stubs_(stubs), retirements_(layout) {}
 
   CodeDescription describe(const Frame& frame, const InternTable& entries);
+
+  // A frame for native code or a stub at this address. Zero if there is neither.
+  EntryId intern_frame_at(RuntimeAddress address, InternTable& entries) const;
+
+  const StubNames& stubs() const { return stubs_; }
+  RetirementWatch& retirements() { return retirements_; }
 
  private:
   CodeDescription describe_native(const Frame& frame);
@@ -33,6 +41,7 @@ class CodeNames {
 
   const Modules& modules_;
   const StubNames& stubs_;
+  RetirementWatch retirements_;
   std::unordered_map<uint32_t, SymbolTable> symbols_;
   std::unordered_map<const Symbol*, std::string> demangled_;
   std::optional<KernelSymbols> kernel_;

@@ -7,9 +7,6 @@
 namespace hotlens::agent {
 namespace {
 
-constexpr uint16_t native_modifier = 0x100;
-constexpr std::string_view no_arguments = "()V";
-
 // The note of a stack that has been written. That of a frame is its number in `encoded_frames_`.
 struct StackNote {
   StackFlaws flaws;
@@ -33,14 +30,11 @@ JfrFrameType type_of(FrameKind kind) {
 
 }  // namespace
 
-jfr::Encoder& ConstantPools::Pool::add(uint64_t key) {
-  ++count;
-  entries.put_long(key);
-  return entries;
-}
-
 ConstantPools::ConstantPools(InternTable& entries, CodeNames& names, ThreadDirectory& threads)
-    : entries_(entries), names_(names), directory_(threads) {
+    : entries_(entries),
+      directory_(threads),
+      methods_(entries, names),
+      code_(entries, names, methods_) {
   // In the order of JfrFrameType and of ThreadState.
   for (const char* type :
        {"Interpreted", "JIT compiled", "Inlined", "Native", "C++", "Kernel", "C1 compiled"}) {
@@ -49,55 +43,6 @@ ConstantPools::ConstantPools(InternTable& entries, CodeNames& names, ThreadDirec
   for (const char* state : {"STATE_RUNNABLE", "STATE_SLEEPING"}) {
     thread_states_.add(thread_states_.count + 1).put_string(state);
   }
-
-  // jfrconv takes symbols only in UTF-8, in which the empty one must not come first.
-  use_symbol(no_arguments);
-  use_symbol("");
-}
-
-uint64_t ConstantPools::use_symbol(std::string_view text) {
-  if (const auto known = symbol_keys_.find(text); known != symbol_keys_.end()) {
-    return known->second;
-  }
-
-  const uint64_t key = symbol_keys_.size() + 1;
-  symbol_keys_.emplace(symbol_texts_.emplace_back(text), key);
-  symbols_.add(key).put_utf8(to_utf8(text));
-  return key;
-}
-
-uint64_t ConstantPools::use_class(std::string_view name) {
-  const uint64_t key = use_symbol(name);
-
-  if (used_classes_.insert(key).second) {
-    jfr::Encoder& out = classes_.add(key);
-    out.put_long(0);  // Loader.
-    out.put_long(key);
-    out.put_long(0);  // Package.
-    out.put_int(0);   // Modifiers.
-  }
-  return key;
-}
-
-uint64_t ConstantPools::use_module(const Module& module) {
-  const uint64_t key = module.index() + 1;
-
-  if (used_modules_.insert(key).second) {
-    jfr::Encoder& out = modules_.add(key);
-    out.put_string(module.path());
-    out.put_string(module.file().build_id().hex());
-    out.put_long(module.inode());
-  }
-  return key;
-}
-
-void ConstantPools::add_method(EntryId key, const MethodDescription& method) {
-  jfr::Encoder& out = methods_.add(key);
-  out.put_long(use_class(method.class_name));
-  out.put_long(use_symbol(method.name));
-  out.put_long(use_symbol(method.signature));
-  out.put_int(method.modifiers);
-  out.put_byte(0);  // Not hidden.
 }
 
 void ConstantPools::put_stack_frame(EntryId method, int32_t line, int32_t bytecode_index,
@@ -112,9 +57,7 @@ void ConstantPools::encode_java(const Frame& frame, std::span<const Scope> scope
                                 EncodedFrame& encoded) {
   for (const Scope& scope : scopes) {
     const auto method = MethodDescription::decode(entries_[scope.method]);
-    if (std::exchange(entries_.note(scope.method), 1) == 0) {
-      add_method(scope.method, method);
-    }
+    methods_.use_method(scope.method);
 
     const bool is_outermost = &scope == &scopes.back();
     put_stack_frame(scope.method, method.line_at(scope.bytecode_index), scope.bytecode_index,
@@ -125,15 +68,7 @@ void ConstantPools::encode_java(const Frame& frame, std::span<const Scope> scope
 }
 
 void ConstantPools::encode_other(EntryId id, const Frame& frame, EncodedFrame& encoded) {
-  const CodeDescription code = names_.describe(frame, entries_);
-  add_method(id, {code.class_name, code.name, no_arguments, native_modifier});
-
-  jfr::Encoder& out = code_.add(id);
-  out.put_string(code.kind);
-  out.put_long(code.module != nullptr ? use_module(*code.module) : 0);
-  out.put_long(code.address);
-  out.put_byte(frame.role == AddressRole::return_address ? 1 : 0);
-
+  methods_.use_code(id);
   put_stack_frame(id, 0, 0, type_of(frame.kind));
   encoded.count = 1;
   encoded.flaws.has_gap = frame.kind == FrameKind::gap;
@@ -148,10 +83,11 @@ const ConstantPools::EncodedFrame& ConstantPools::use_frame(EntryId id) {
     return encoded_frames_[number - 1];
   }
 
-  const auto frame = load<Frame>(entries_[id].data());
-  EncodedFrame encoded = {.offset = static_cast<uint32_t>(frame_bytes_.size())};
+  const auto frame = entries_.get<Frame>(id);
+  EncodedFrame encoded = {.offset = static_cast<uint32_t>(frame_bytes_.size()),
+                          .site = code_.add_site(frame)};
   if (frame.is_java()) {
-    encode_java(frame, array_in<Scope>(entries_[id].subspan(sizeof frame)), encoded);
+    encode_java(frame, scopes_of(entries_[id]), encoded);
   } else {
     encode_other(id, frame, encoded);
   }
@@ -159,6 +95,21 @@ const ConstantPools::EncodedFrame& ConstantPools::use_frame(EntryId id) {
   encoded.size = frame_bytes_.size() - encoded.offset;
   number = encoded_frames_.size() + 1;
   return encoded_frames_.emplace_back(encoded);
+}
+
+void ConstantPools::add_code_stack(EntryId stack) {
+  size_t end_of_last_site = 0;
+  sites_.clear();
+
+  for (const EntryId id : array_in<EntryId>(entries_[stack])) {
+    const uint32_t site = use_frame(id).site;
+    sites_.put_long(site);
+    end_of_last_site = site != 0 ? sites_.size() : end_of_last_site;
+  }
+
+  if (end_of_last_site != 0) {
+    put_packed(code_stacks_.add(stack), sites_.bytes().substr(0, end_of_last_site));
+  }
 }
 
 StackFlaws ConstantPools::use_stack(EntryId stack) {
@@ -186,6 +137,7 @@ StackFlaws ConstantPools::use_stack(EntryId stack) {
     out.put_bytes(frame_bytes_.bytes().substr(frame.offset, frame.size));
   }
 
+  add_code_stack(stack);
   note = std::bit_cast<uint32_t>(StackNote{flaws, true});
   return flaws;
 }
@@ -230,9 +182,12 @@ void ConstantPools::update_renamed_threads() {
 }
 
 void ConstantPools::take_pending(jfr::Encoder& out) {
+  std::vector<Pool*> pools = {&frame_types_, &thread_states_};
+  std::ranges::copy(methods_.pools(), std::back_inserter(pools));
+  std::ranges::copy(code_.pools(), std::back_inserter(pools));
+  pools.insert(pools.end(), {&labels_, &threads_, &stacks_, &code_stacks_});
+
   // The JDK rejects a pool without entries.
-  std::vector<Pool*> pools = {&frame_types_, &thread_states_, &symbols_, &classes_, &methods_,
-                              &modules_,     &code_,          &labels_,  &threads_, &stacks_};
   std::erase_if(pools, [](const Pool* pool) { return pool->count == 0; });
   out.put_long(pools.size());
 

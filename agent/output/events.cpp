@@ -34,6 +34,15 @@ void EventBatch::add_recording(const RecordingInfo& info, uint64_t time_ns) {
   events_.put_event(body_);
 }
 
+void EventBatch::add_retirement(const Retirement& retirement, uint64_t time_ns) {
+  body_.clear();
+  put_type(body_, JfrType::code_retired);
+  body_.put_long(time_ns);
+  body_.put_long(retirement.start);
+  body_.put_long(retirement.compile_id);
+  events_.put_event(body_);
+}
+
 void EventBatch::begin_sample(JfrType type, const Sample& sample) {
   labels_.announce(sample, events_);
 

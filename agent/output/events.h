@@ -28,6 +28,7 @@ class EventBatch {
   explicit EventBatch(const InternTable& entries) : labels_(entries) {}
 
   void add_recording(const RecordingInfo& info, uint64_t time_ns);
+  void add_retirement(const Retirement& retirement, uint64_t time_ns);
   void add_sample(const Sample& sample, const StackFlaws& flaws);
 
   uint64_t sample_count() const { return samples_; }

@@ -71,6 +71,15 @@ std::vector<Type> types() {
        {{"kind", string}, {"module", module, in_pool}, {"address", long_integer},
         {"returnAddress", boolean}}},
       {module, "hotlens.types.Module", value, {{"path", string}, {"buildId", string}, {"inode", long_integer}}},
+      {code_stack, "hotlens.types.CodeStack", value, {{"sites", string}}},
+      {code_site, "hotlens.types.CodeSite", value,
+       {{"blob", code_blob, in_pool}, {"address", long_integer}, {"returnAddress", boolean}}},
+      {code_blob, "hotlens.types.CodeBlob", value,
+       {{"kind", string}, {"name", string}, {"method", method, in_pool}, {"tier", integer},
+        {"compileId", long_integer}, {"osrBytecodeIndex", integer}, {"start", long_integer},
+        {"size", long_integer}, {"entryOffset", long_integer}, {"stubsOffset", long_integer}}},
+      {code_content, "hotlens.types.CodeContent", value,
+       {{"architecture", string}, {"bytes", string}, {"scopes", string}, {"targets", string}}},
       {sample_label, "hotlens.types.Label", value, {{"key", string}, {"value", string}}},
 
       {label, "jdk.jfr.Label", annotation, {{"value", string}}},
@@ -94,6 +103,9 @@ std::vector<Type> types() {
        "Recording"},
       {counter, "hotlens.Counter", event,
        {{"startTime", long_integer, ticks}, {"name", string}, {"value", long_integer}}, "Counter"},
+      {code_retired, "hotlens.CodeRetired", event,
+       {{"startTime", long_integer, ticks}, {"start", long_integer}, {"compileId", long_integer}},
+       "Compilation Retired"},
   };
   // clang-format on
 }

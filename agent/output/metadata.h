@@ -24,6 +24,10 @@ enum class JfrType : uint8_t {
   stack_trace,
   code,
   module,
+  code_stack,
+  code_site,
+  code_blob,
+  code_content,
 
   sample_label = 50,
 
@@ -37,6 +41,7 @@ enum class JfrType : uint8_t {
   perf_event_sample,
   recording,
   counter,
+  code_retired,
 
   labels = 140,
   queue_time,

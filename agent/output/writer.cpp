@@ -37,11 +37,26 @@ void Writer::write_batch(EventBatch& batch) {
   }
 }
 
+void Writer::drain_code(Generation& generation, EventBatch& batch) {
+  generation.code.drain([&](Bytes record) {
+    open_->pools.add_content(BlobContent::decode(record));
+    if (open_->pools.pending_bytes() > batch_bytes) {
+      write_batch(batch);
+      batch = EventBatch(generation.entries);
+    }
+  });
+  unwritten_counters_["code not captured"] += generation.code.take_refusals();
+
+  for (const Retirement& retirement : names_.retirements().poll()) {
+    batch.add_retirement(retirement, now_ns());
+  }
+}
+
 Failure Writer::drain(Generation& generation) {
   EventBatch batch(generation.entries);
   if (!open_) {
-    open_ = std::make_unique<OpenChunk>(
-        OpenChunk{{file_, chunk_start_ns_}, {generation.entries, names_, threads_}});
+    open_ = std::make_unique<OpenChunk>(Chunk(file_, chunk_start_ns_), generation.entries, names_,
+                                        threads_);
     batch.add_recording(info_, chunk_start_ns_);
   }
 
@@ -64,6 +79,7 @@ Failure Writer::drain(Generation& generation) {
     }
   }
 
+  drain_code(generation, batch);
   write_batch(batch);
   return open_->failure;
 }

@@ -23,12 +23,17 @@ class Writer {
 
  private:
   struct OpenChunk {
+    OpenChunk(const Chunk& its_chunk, InternTable& entries, CodeNames& names,
+              ThreadDirectory& threads)
+        : chunk(its_chunk), pools(entries, names, threads) {}
+
     Chunk chunk;
     ConstantPools pools;
     Failure failure;  // Its constants may be missing, so nothing more can go into it.
   };
 
   Failure drain(Generation& generation);
+  void drain_code(Generation& generation, EventBatch& batch);
   void write_batch(EventBatch& batch);
 
   RecordingFile& file_;

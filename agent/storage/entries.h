@@ -10,12 +10,14 @@
 namespace hotlens::agent {
 
 enum class FrameKind : uint8_t {
-  interpreted,  // For these three, the Scopes follow, innermost first.
+  // For these three, the Scopes follow, innermost first. `owner` is a Blob, or zero if the frame
+  // has no runtime `address`.
+  interpreted,
   c1,
   optimized,
   native,      // `owner` is the module's index, `address` an ELF address.
   kernel,      // `address` is a runtime address.
-  stub,        // `owner` is the text of the blob's name, `address` a runtime address.
+  stub,        // `owner` is a Blob, `address` a runtime address.
   gap,         // Stands for native frames that could not be walked.
   incomplete,  // `owner` is the StackEnd.
 };
@@ -84,6 +86,10 @@ Bytes bytes_of(std::span<const Value> values) {
 template <typename Value>
 std::span<const Value> array_in(Bytes bytes) {
   return {reinterpret_cast<const Value*>(bytes.data()), bytes.size() / sizeof(Value)};
+}
+
+inline std::span<const Scope> scopes_of(Bytes frame) {
+  return array_in<Scope>(frame.subspan(sizeof(Frame)));
 }
 
 }  // namespace hotlens::agent

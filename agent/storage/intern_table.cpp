@@ -14,6 +14,8 @@ uint64_t mix(uint64_t hash, uint64_t word) {
   return static_cast<uint64_t>(product) ^ static_cast<uint64_t>(product >> 64);
 }
 
+}  // namespace
+
 uint64_t hash_of(Bytes content) {
   uint64_t hash = mix(0x2545F4914F6CDD1D, content.size());
   for (; content.size() >= 8; content = content.subspan(8)) {
@@ -26,8 +28,6 @@ uint64_t hash_of(Bytes content) {
   }
   return mix(hash, tail);
 }
-
-}  // namespace
 
 InternTable::InternTable(size_t capacity_bytes)
     : bucket_count_(std::clamp<size_t>(std::bit_floor(capacity_bytes / 64), 2, most_buckets)),

@@ -11,7 +11,9 @@ namespace hotlens::agent {
 using EntryId = uint32_t;
 
 // storage/entries.h has the layout of each.
-enum class EntryType : uint8_t { text, method, frame, stack, label, label_set };
+enum class EntryType : uint8_t { text, method, blob, frame, stack, label, label_set };
+
+uint64_t hash_of(Bytes content);
 
 class InternTable {
  public:
@@ -23,8 +25,20 @@ class InternTable {
   // Zero if the table is full.
   EntryId intern(EntryType type, Bytes content);
 
+  template <typename Value>
+  EntryId intern_value(EntryType type, const Value& value) {
+    static_assert(std::has_unique_object_representations_v<Value>, "padding would spoil the hash");
+    return intern(type, {reinterpret_cast<const uint8_t*>(&value), sizeof value});
+  }
+
   // The content is aligned to eight bytes.
   Bytes operator[](EntryId id) const;
+
+  // The value that the content begins with.
+  template <typename Value>
+  Value get(EntryId id) const {
+    return load<Value>((*this)[id].data());
+  }
 
   // A word beside each entry, at first zero, for the one thread that reads the table.
   uint32_t& note(EntryId id) { return header(id).note; }

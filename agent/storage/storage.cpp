@@ -9,6 +9,7 @@ namespace {
 
 // Memory in use stays near this. The rest of the limit is for a writer that falls behind.
 constexpr size_t usual_generation_bytes = 6 << 20;
+constexpr size_t usual_spool_bytes = 512 << 10;
 
 }  // namespace
 
@@ -30,7 +31,7 @@ void Storage::Lease::record(const Sample& sample) const {
   if (!is_whole || !generation_->samples.append(sample)) {
     storage_.counters_.add(Counter::storage_full, sample.weight);
   }
-  if (storage_.is_filling_up(*generation_)) {
+  if (storage_.needs_writer(*generation_)) {
     storage_.bell_.ring();
   }
 }
@@ -45,13 +46,19 @@ Storage::Storage(size_t limit_bytes, Bell& bell)
 
 bool Storage::is_mapped() const {
   return std::ranges::all_of(generations_, [](const Generation& generation) {
-    return generation.entries.is_mapped() && generation.samples.is_mapped();
+    return generation.entries.is_mapped() && generation.samples.is_mapped() &&
+           generation.code.is_mapped();
   });
 }
 
 bool Storage::is_filling_up(const Generation& generation) const {
   return generation.entries.used_bytes() + 2 * generation.samples.used_bytes() >
          swap_threshold_bytes_;
+}
+
+bool Storage::needs_writer(const Generation& generation) const {
+  return is_filling_up(generation) ||
+         generation.code.unread_bytes() > std::min(usual_spool_bytes, swap_threshold_bytes_ / 4);
 }
 
 void Storage::swap(const std::function<void(Generation&)>& drain) {
@@ -67,6 +74,7 @@ void Storage::swap(const std::function<void(Generation&)>& drain) {
   drain(retired);
   retired.entries.clear();
   retired.samples.clear();
+  retired.code.clear();
 }
 
 }  // namespace hotlens::agent

@@ -5,6 +5,7 @@
 
 #include "agent/storage/counters.h"
 #include "agent/storage/sample_log.h"
+#include "agent/storage/spool.h"
 #include "agent/system/worker.h"
 
 namespace hotlens::agent {
@@ -12,10 +13,11 @@ namespace hotlens::agent {
 // The content of one chunk.
 struct Generation {
   explicit Generation(size_t capacity_bytes)
-      : entries(capacity_bytes / 4 * 3), samples(capacity_bytes / 4) {}
+      : entries(capacity_bytes / 2), samples(capacity_bytes / 4), code(capacity_bytes / 4) {}
 
   InternTable entries;
   SampleLog samples;
+  Spool code;  // The contents of the blobs among the entries.
 
   // Never zero and never repeated. An id that is kept must be kept with this number.
   uint32_t number = 0;
@@ -42,7 +44,7 @@ class Storage {
     Generation* generation_ = nullptr;
   };
 
-  // The bell rings when the generation should be swapped.
+  // The bell rings when the storage wants a flush.
   Storage(size_t limit_bytes, Bell& bell);
 
   bool is_mapped() const;
@@ -52,6 +54,7 @@ class Storage {
 
   Generation& current() { return *current_; }
   bool wants_swap() const { return is_filling_up(*current_); }
+  bool wants_flush() const { return needs_writer(*current_); }
 
   // Turns new samples to the other generation and waits for the leases of this one to end. Lets
   // `drain` read it, then empties it.
@@ -59,6 +62,7 @@ class Storage {
 
  private:
   bool is_filling_up(const Generation& generation) const;
+  bool needs_writer(const Generation& generation) const;
 
   std::array<Generation, 2> generations_;
   std::atomic<Generation*> current_;

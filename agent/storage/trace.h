@@ -3,7 +3,7 @@
 
 #include <array>
 
-#include "agent/storage/entries.h"
+#include "agent/storage/code_entries.h"
 #include "agent/storage/storage.h"
 #include "core/unwind/stack_end.h"
 
@@ -19,6 +19,8 @@ struct Workspace {
   std::array<Scope, most_scopes> scopes;
   std::array<LineStart, most_lines + 1> lines;
   std::array<uint8_t, largest_method_entry> entry;
+  std::array<uint32_t, most_scopes> scope_offsets;
+  CaptureSpace capture;
 };
 
 class WorkspacePool {
@@ -41,6 +43,8 @@ class Trace {
 
   uint32_t generation() const { return generation_.number; }
   Workspace& workspace() const { return workspace_; }
+  InternTable& entries() const { return generation_.entries; }
+  Spool& code_spool() const { return generation_.code; }
 
   // These give zero if the storage is full, and so does whatever is made from a zero.
   EntryId intern_text(std::string_view text) const;

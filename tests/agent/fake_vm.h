@@ -51,7 +51,7 @@ struct alignas(1024) Block {
 
   struct Blob {
     uint64_t name, method;
-    int32_t size, frame_words, frame_complete, compile_id, level, original_pc;
+    int32_t size, frame_words, frame_complete, compile_id, level, original_pc, state, osr_index;
     int32_t code_offset, end_offset, metadata_offset, scopes_offset, pcs_offset;
     int32_t pcs[2][2];  // The offsets of the instruction and of the scope.
     uint64_t metadata[2];
@@ -92,6 +92,7 @@ class Vm {
 
   Memory& memory() { return *mapping_.as<Memory>(); }
   InternTable& entries() { return storage_.current().entries; }
+  Spool& code() { return storage_.current().code; }
 
   void reset() {
     Memory& the = memory();
@@ -153,6 +154,7 @@ class Vm {
     blob.metadata[1] = address_of(memory().inner);
     blob.frame_words = frame_bytes / 8;
     blob.level = 4;
+    blob.osr_index = -1;
     blob.metadata_offset = offsetof(Blob, metadata);
     blob.scopes_offset = offsetof(Blob, scopes);
     blob.pcs_offset = offsetof(Blob, pcs);
@@ -188,7 +190,8 @@ class Vm {
                     Fact(offsetof(Blob, size)),
                     Fact(offsetof(Blob, frame_words)),
                     Fact(offsetof(Blob, frame_complete)),
-                    {{}, Fact(offsetof(Blob, code_offset))}};
+                    {{}, Fact(offsetof(Blob, code_offset))},
+                    {{}, Fact(offsetof(Blob, end_offset))}};
 
     const BlobPart end = {{}, Fact(offsetof(Blob, end_offset))};
     const BlobPart metadata = {{}, Fact(offsetof(Blob, metadata_offset))};
@@ -202,7 +205,10 @@ class Vm {
                        metadata,
                        {{}, Fact(offsetof(Blob, scopes_offset))},
                        {{}, Fact(offsetof(Blob, pcs_offset))},
-                       metadata};
+                       metadata,
+                       Fact(offsetof(Blob, state)),
+                       Fact(offsetof(Blob, osr_index))};
+    layout_.entry = {.osr = Fact(0)};
     layout_.pc_desc = {Fact(8), Fact(0), Fact(4)};
     layout_.vframes = {Fact(0), Fact(8), Fact(96), Fact(16), Fact(0), Fact(8)};
   }

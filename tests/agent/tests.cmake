@@ -13,7 +13,7 @@ set(pytest ${HOTLENS_PYTHON} -B -m pytest)
 set(environment HOTLENS=$<TARGET_FILE:hotlens>)
 set(folder ${CMAKE_CURRENT_LIST_DIR})
 
-foreach(name control sampling stacks)
+foreach(name capture control sampling stacks)
   add_test(NAME agent/${name} COMMAND ${pytest} ${folder}/test_${name}.py)
   set_tests_properties(agent/${name} PROPERTIES ENVIRONMENT ${environment})
 endforeach()

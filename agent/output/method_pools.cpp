@@ -1,0 +1,86 @@
+#include "agent/output/method_pools.h"
+
+#include "agent/output/modified_utf8.h"
+
+namespace hotlens::agent {
+namespace {
+
+constexpr uint16_t native_modifier = 0x100;
+constexpr std::string_view no_arguments = "()V";
+
+}  // namespace
+
+MethodPools::MethodPools(InternTable& entries, CodeNames& names)
+    : entries_(entries), names_(names) {
+  // jfrconv takes symbols only in UTF-8, in which the empty one must not come first.
+  use_symbol(no_arguments);
+  use_symbol("");
+}
+
+MethodPools::Symbol& MethodPools::use_symbol(std::string_view text) {
+  if (const auto known = symbol_keys_.find(text); known != symbol_keys_.end()) {
+    return known->second;
+  }
+
+  const auto key = static_cast<uint32_t>(symbol_keys_.size() + 1);
+  symbols_.add(key).put_utf8(to_utf8(text));
+  return symbol_keys_[symbol_texts_.emplace_back(text)] = {.key = key};
+}
+
+uint64_t MethodPools::use_class(std::string_view name) {
+  Symbol& symbol = use_symbol(name);
+
+  if (!std::exchange(symbol.is_class, true)) {
+    jfr::Encoder& out = classes_.add(symbol.key);
+    out.put_long(0);  // Loader.
+    out.put_long(symbol.key);
+    out.put_long(0);  // Package.
+    out.put_int(0);   // Modifiers.
+  }
+  return symbol.key;
+}
+
+uint64_t MethodPools::use_module(const Module& module) {
+  const uint64_t key = module.index() + 1;
+
+  if (used_modules_.insert(key).second) {
+    jfr::Encoder& out = modules_.add(key);
+    out.put_string(module.path());
+    out.put_string(module.file().build_id().hex());
+    out.put_long(module.inode());
+  }
+  return key;
+}
+
+void MethodPools::add_method(EntryId key, const MethodDescription& method) {
+  jfr::Encoder& out = methods_.add(key);
+  out.put_long(use_class(method.class_name));
+  out.put_long(use_symbol(method.name).key);
+  out.put_long(use_symbol(method.signature).key);
+  out.put_int(method.modifiers);
+  out.put_byte(0);  // Not hidden.
+}
+
+void MethodPools::use_method(EntryId id) {
+  if (id != 0 && std::exchange(entries_.note(id), 1) == 0) {
+    add_method(id, MethodDescription::decode(entries_[id]));
+  }
+}
+
+void MethodPools::use_code(EntryId id) {
+  if (!used_code_.insert(id).second) {
+    return;
+  }
+
+  const auto frame = entries_.get<Frame>(id);
+  const CodeDescription code = names_.describe(frame, entries_);
+  add_method(id, {code.class_name, code.name, no_arguments, native_modifier});
+
+  jfr::Encoder& out = code_.add(id);
+  out.put_string(code.kind);
+  out.put_long(code.module != nullptr ? use_module(*code.module) : 0);
+  out.put_long(code.address);
+  out.put_byte(frame.role == AddressRole::return_address ? 1 : 0);
+}
+
+}  // namespace hotlens::agent
