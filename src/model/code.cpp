@@ -9,6 +9,7 @@ std::string_view Code::name() const {
     case CodeKind::unmapped:
       return "[unknown]";
     case CodeKind::anonymous:
+    case CodeKind::jit:
       return "[jit]";
     case CodeKind::kernel:
     case CodeKind::kernel_blob:
@@ -18,6 +19,21 @@ std::string_view Code::name() const {
     default:
       return file_name_of(path);
   }
+}
+
+Tier Code::tier() const {
+  const std::string_view module = name();
+
+  if (is_in_kernel() || module == "[kernel]") {
+    return Tier::kernel;
+  }
+  if (module == "[jit]") {
+    return Tier::compiled;
+  }
+  if (module == "[stubs]") {
+    return Tier::stub;
+  }
+  return module == "[unknown]" || kind == CodeKind::java ? Tier::none : Tier::native;
 }
 
 }  // namespace hotlens

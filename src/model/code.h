@@ -24,12 +24,13 @@ enum class CodeKind : uint8_t {
   kernel,         // The runtime address.
   kernel_module,  // The distance from its start.
   kernel_blob,    // A BPF program or a trampoline, named by `path`. The distance from its start.
-  java,           // Java methods. A chain of its recorded names.
-  named,          // Other code of which the recording has only names. The same.
+  java,           // Java methods. A RecordedOffset.
+  named,          // Other code that the recording names itself. The same.
+  jit,            // What one process has described in a jitdump. The same.
 };
 
 constexpr bool has_addresses(CodeKind kind) {
-  return kind != CodeKind::java && kind != CodeKind::named;
+  return kind != CodeKind::java && kind != CodeKind::named && kind != CodeKind::jit;
 }
 
 // What a recording says about a piece of code, by which the build that ran is found again.
@@ -56,6 +57,9 @@ struct Code {
 
   // What tables show: the file's name, or a word in brackets.
   std::string_view name() const;
+
+  // Of its frames, unless they are inlined or have a recorded tier.
+  Tier tier() const;
 
   bool is_in_kernel() const {
     return kind == CodeKind::kernel || kind == CodeKind::kernel_module ||

@@ -36,6 +36,7 @@ struct Frame {
   FunctionId function = 0;
   SourceFileId file = unknown_file;
   uint32_t line = 0;
+  Tier tier = Tier::none;
 };
 
 struct Resolution {

@@ -13,6 +13,9 @@ struct LoadContext {
   WorkerPool& pool;
   Progress& progress;
   bool loads_modules_early = true;  // While the samples are still being read.
+
+  // Where each frame of a JVM was in its generated code, and that code. Only listings need them.
+  bool reads_machine_code = true;
 };
 
 struct LoadedProfile {

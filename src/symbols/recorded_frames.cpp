@@ -20,8 +20,10 @@ struct FunctionKey {
 
 }  // namespace
 
-void add_recorded_frames(std::span<const Location> locations, const RecordedNames& names,
+void add_recorded_frames(std::span<const Location> locations, const Code& code,
                          const InternFile& intern_file, Resolution& resolution) {
+  const RecordedNames& names = *code.recorded_names;
+  const Tier usual_tier = code.tier();
   std::vector<std::optional<Frame>> known(names.functions.size());
   HashMap<FunctionKey, FunctionId> ids;
 
@@ -40,13 +42,14 @@ void add_recorded_frames(std::span<const Location> locations, const RecordedName
     }
 
     resolution.functions[frame->function].is_only_inlined &= recorded.tier == Tier::inlined;
-    return Frame{frame->function, frame->file, recorded.line};
+    return Frame{frame->function, frame->file, recorded.line,
+                 recorded.tier != Tier::none ? recorded.tier : usual_tier};
   };
 
   for (const Location& location : locations) {
     const auto start = std::ssize(resolution.frames);
-    for (PrefixTree::Node node = location.offset.value; !names.chains.is_root(node);
-         node = names.chains.parent(node)) {
+    for (PrefixTree::Node node = RecordedOffset::of(location.offset).chain;
+         !names.chains.is_root(node); node = names.chains.parent(node)) {
       resolution.frames.push_back(frame_of(names.frames[names.chains.key(node)]));
     }
 

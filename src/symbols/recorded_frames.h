@@ -11,7 +11,7 @@ namespace hotlens {
 using InternFile = std::function<SourceFileId(std::string_view path)>;
 
 // `locations` are all those of one piece of code.
-void add_recorded_frames(std::span<const Location> locations, const RecordedNames& names,
+void add_recorded_frames(std::span<const Location> locations, const Code& code,
                          const InternFile& intern_file, Resolution& resolution);
 
 // The name that the recording gives to a place in a file, or nothing.

@@ -113,7 +113,7 @@ class Merger {
   void add_module(std::span<const Slice> slices, const Code& code) {
     if (!has_addresses(code.kind)) {
       add_recorded_frames(
-          {slices.front().locations.begin(), slices.back().locations.end()}, *code.recorded_names,
+          {slices.front().locations.begin(), slices.back().locations.end()}, code,
           [this](std::string_view path) { return intern_file(path); }, resolution_);
       return;
     }
@@ -132,7 +132,7 @@ class Merger {
     }
 
     for (const Slice& slice : slices) {
-      add_slice(slice, functions);
+      add_slice(slice, code.tier(), functions);
     }
     add_problems(slices);
   }
@@ -142,7 +142,7 @@ class Merger {
  private:
   static constexpr uint32_t not_yet = UINT32_MAX;
 
-  void add_slice(const Slice& slice, FunctionTable& functions) {
+  void add_slice(const Slice& slice, Tier tier, FunctionTable& functions) {
     const SourceScopes& scopes = slice.scopes;
     std::vector<FunctionId> function_ids(scopes.names.size(), not_yet);
     std::vector<SourceFileId> file_ids(scopes.files.size(), not_yet);
@@ -151,6 +151,7 @@ class Merger {
     for (const Place& place : slice.places) {
       // A chain's first frame has name zero, and stands for the symbol.
       function_ids[0] = function_at(place, functions);
+      Tier next_tier = tier;
 
       for (const SourceFrame& frame : place.chain ? scopes.chains[*place.chain] : bare_chain) {
         FunctionId& function = function_ids[frame.name];
@@ -160,7 +161,8 @@ class Merger {
 
         SourceFileId& file = file_ids[frame.file];
         file = file != not_yet ? file : intern_file(scopes.files[frame.file]);
-        resolution_.frames.push_back({function, file, frame.line});
+        resolution_.frames.push_back(
+            {function, file, frame.line, std::exchange(next_tier, Tier::inlined)});
       }
       resolution_.end_location();
     }

@@ -16,6 +16,7 @@ struct SearchOptions {
   std::vector<std::string> debug_directories;
   std::string sysroot;
   std::string kallsyms;
+  std::vector<std::string> assembly_logs;  // What HotSpot printed with -XX:+PrintAssembly.
 };
 
 // Evidence about files that the recording identifies by less than a build id.

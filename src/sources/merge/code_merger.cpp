@@ -76,8 +76,8 @@ void CodeMerger::add_named(const Code& code, std::span<const Location> locations
   std::vector<RecordedFrame> frames;
   for (const Location& location : locations) {
     frames.clear();
-    for (PrefixTree::Node node = location.offset.value; !names.chains.is_root(node);
-         node = names.chains.parent(node)) {
+    for (PrefixTree::Node node = RecordedOffset::of(location.offset).chain;
+         !names.chains.is_root(node); node = names.chains.parent(node)) {
       RecordedFrame& frame = frames.emplace_back(names.frames[names.chains.key(node)]);
       frame.function = functions[frame.function];
     }

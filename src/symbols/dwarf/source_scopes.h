@@ -13,6 +13,7 @@ struct SourceFrame {
   uint32_t name = 0;  // Indexes into SourceScopes. Zero is the empty string.
   uint32_t file = 0;
   uint32_t line = 0;
+  int32_t bytecode_index = -1;  // Negative unless it is Java.
 
   friend auto operator<=>(const SourceFrame& left, const SourceFrame& right) = default;
 };
