@@ -30,6 +30,7 @@ void add_commands(CLI::App& program) {
   add_annotate_command(program);
   add_regions_command(program);
   add_check_command(program);
+  add_diff_command(program);
   add_export_command(program);
   add_pack_command(program);
   add_list_command(program);

@@ -2,24 +2,12 @@
 #include <functional>
 
 #include "analysis/ratios.h"
+#include "cli/csv.h"
 #include "cli/report_formats.h"
 #include "cli/units.h"
-#include "support/terminal.h"
 
 namespace hotlens::cli {
 namespace {
-
-// A spreadsheet would run text that starts like a formula. An apostrophe keeps it text.
-std::string text_cell(std::string_view text) {
-  const std::string_view start = trim(text).substr(0, 1);
-  const bool looks_like_formula = start.find_first_of("=+-@") != std::string_view::npos;
-
-  std::string cell = looks_like_formula ? "\"'" : "\"";
-  for (const char letter : printable(text)) {
-    cell.append(letter == '"' ? 2 : 1, letter);
-  }
-  return cell + '"';
-}
 
 struct Place {
   const ReportSection& section;
