@@ -22,3 +22,5 @@ set_target_properties(libhotlens PROPERTIES
 target_link_libraries(libhotlens PRIVATE agent)
 target_link_options(libhotlens PRIVATE -static-libstdc++ -static-libgcc
   "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map,--gc-sections,-z,now,-z,nodelete")
+
+add_subdirectory(java)

@@ -1,5 +1,7 @@
 #include "agent/controller.h"
 
+#include "agent/hotspot/flags.h"
+
 namespace hotlens::agent {
 
 Result<std::string> Controller::execute(const Options& options, JNIEnv* jni) {
@@ -13,6 +15,8 @@ Result<std::string> Controller::execute(const Options& options, JNIEnv* jni) {
       return save(options, jni);
     case Action::status:
       return session_ ? session_->status() : "not running";
+    case Action::counters:
+      return session_ && !is_prepared_ ? session_->counters() : last_counters_;
     default:
       return {HOTLENS_VERSION};
   }
@@ -26,6 +30,12 @@ Result<std::string> Controller::start(const Options& options, JNIEnv* jni) {
     return Error{"the JVM is shutting down"};
   }
 
+  if (!has_come_late_) {
+    has_come_late_ =
+        jni != nullptr &&
+        !(jvm_.layout && read_flag(*jvm_.layout, "DebugNonSafepoints").value_or(false));
+  }
+
   // One that has timed out still holds its file.
   session_.reset();
   auto session = Session::prepare(jvm_, options);
@@ -35,12 +45,12 @@ Result<std::string> Controller::start(const Options& options, JNIEnv* jni) {
 
   session_ = std::move(*session);
   is_prepared_ = true;
-  return jni != nullptr ? begin(jni, true) : std::string();
+  return jni != nullptr ? begin(jni) : std::string();
 }
 
-Result<std::string> Controller::begin(JNIEnv* jni, bool is_attached) {
+Result<std::string> Controller::begin(JNIEnv* jni) {
   is_prepared_ = false;
-  Result<std::string> answer = session_->begin(jni, is_attached);
+  Result<std::string> answer = session_->begin(jni, *has_come_late_);
 
   if (!answer) {
     session_.reset();
@@ -52,18 +62,21 @@ Result<std::string> Controller::save(const Options& options, JNIEnv* jni) {
   if (!session_ || is_prepared_) {
     return Error{"no recording is running"};
   }
-  if (options.file.empty() && !session_->has_named_file()) {
-    return Error{"the recording has no file yet: add file=PATH"};
+  if (options.file.empty() && session_->file_pattern().empty()) {
+    return Error{"the recording has no file yet: add file=PATH, or output=jfr in JMH"};
   }
+
+  // The same pattern may give another name by now, but means the same recording.
+  const std::string copy = options.file_pattern != session_->file_pattern() ? options.file : "";
 
   // After a failure the session stays, so that another file can be named.
   const bool stops = options.action == Action::stop;
-  if (Failure failure =
-          stops ? session_->stop(jni, options.file) : session_->dump(jni, options.file)) {
+  if (Failure failure = stops ? session_->stop(jni, copy) : session_->dump(jni, copy)) {
     return *failure;
   }
 
   if (stops) {
+    last_counters_ = session_->counters();
     session_.reset();
   }
   return std::string();
@@ -71,7 +84,7 @@ Result<std::string> Controller::save(const Options& options, JNIEnv* jni) {
 
 Result<std::string> Controller::on_jvm_started(JNIEnv* jni) {
   const std::lock_guard lock(mutex_);
-  return is_prepared_ ? begin(jni, false) : std::string();
+  return is_prepared_ ? begin(jni) : std::string();
 }
 
 Failure Controller::on_jvm_ending(JNIEnv* jni) {

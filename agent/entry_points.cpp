@@ -1,65 +1,16 @@
-// What the JVM calls, and how the answers get back to the user.
+// What the JVM calls.
 #include <unistd.h>
 
 #include <cstdio>
 
-#include "agent/controller.h"
-#include "agent/jvm/events.h"
+#include "agent/binding/first_copy.h"
+#include "agent/binding/natives.h"
+#include "agent/connection.h"
 
 namespace hotlens::agent {
 namespace {
 
 enum ReturnCode : jint { success = 0, bad_option = 100, failed = 200 };
-
-// Never destroyed: the JVM's threads go on while the process exits.
-Controller* controller = nullptr;
-
-// A launch is answered again once the JVM has started.
-std::string& launch_reply_path = *new std::string();
-bool is_launch_optional = false;
-
-void answer(Result<std::string> result, const std::string& reply_path) {
-  const std::string text = result ? *result : result.error().message;
-  const std::string reply = (result ? "ok\n" : "error\n") + text + (text.empty() ? "" : "\n");
-
-  if ((reply_path.empty() || !write_text_file(reply_path, reply)) && !text.empty()) {
-    std::fprintf(stderr, "hotlens: %s\n", text.c_str());
-  }
-}
-
-void on_jvm_started(JNIEnv* jni) {
-  const Result<std::string> result = controller->on_jvm_started(jni);
-  answer(result, launch_reply_path);
-
-  // The user would find out only at the end that nothing was recorded.
-  if (!result && !is_launch_optional) {
-    _exit(1);
-  }
-}
-
-void on_jvm_ending(JNIEnv* jni) {
-  if (const Failure failure = controller->on_jvm_ending(jni)) {
-    answer(*failure, {});
-  }
-}
-
-Failure connect(JavaVM* vm) {
-  static std::mutex mutex;
-  const std::lock_guard lock(mutex);
-  if (controller != nullptr) {
-    return std::nullopt;
-  }
-
-  jvmtiEnv* jvmti = nullptr;
-  if (vm->GetEnv(reinterpret_cast<void**>(&jvmti), JVMTI_VERSION_1_1) != JNI_OK) {
-    return Error{"this JVM does not offer JVMTI"};
-  }
-
-  auto* jvm = new Jvm(vm, jvmti);
-  controller = new Controller(*jvm);
-  subscribe_to_events(*jvm, {on_jvm_started, on_jvm_ending});
-  return std::nullopt;
-}
 
 // Without `reply`, a question is answered in `file` or on standard output.
 Result<std::string> print_answer(const std::string& text, const std::string& path) {
@@ -72,6 +23,17 @@ Result<std::string> print_answer(const std::string& text, const std::string& pat
   return std::string();
 }
 
+Result<std::string> execute(JavaVM* vm, const Options& options, JNIEnv* jni, bool has_reply) {
+  Result<Controller*> controller = connect(vm);
+  if (!controller) {
+    return controller.error();
+  }
+
+  Result<std::string> result = (*controller)->execute(options, jni);
+  const bool is_question = options.action >= Action::status;
+  return result && is_question && !has_reply ? print_answer(*result, options.file) : result;
+}
+
 // A daemon hands JAVA_TOOL_OPTIONS on to its children long after the recording has ended.
 bool is_left_over(const Options& options) {
   const std::string folder = options.file.substr(0, options.file.rfind('/') + 1) + ".";
@@ -79,8 +41,7 @@ bool is_left_over(const Options& options) {
          errno == ENOENT;
 }
 
-jint run_command(JavaVM* vm, const char* words, bool has_jvm_started) {
-  const std::string_view text = words != nullptr ? words : "";
+jint run_command(JavaVM* vm, std::string_view text, bool has_jvm_started) {
   const std::string reply_path = find_reply_path(text);
 
   Result<Options> options = parse_options(text);
@@ -90,25 +51,33 @@ jint run_command(JavaVM* vm, const char* words, bool has_jvm_started) {
   }
 
   JNIEnv* jni = nullptr;
+  const bool is_optional = !has_jvm_started && options->optional == Optional::always;
   if (has_jvm_started) {
     vm->GetEnv(reinterpret_cast<void**>(&jni), JNI_VERSION_1_6);
   } else if (is_left_over(*options)) {
     return success;
   } else if (options->action == Action::start) {
-    launch_reply_path = reply_path;
-    is_launch_optional = options->optional == Optional::always;
+    expect_launch(reply_path, is_optional);
   }
 
-  const Failure failure = connect(vm);
-  Result<std::string> result = failure ? *failure : controller->execute(*options, jni);
-
-  const bool is_question = options->action == Action::status || options->action == Action::version;
-  if (result && is_question && reply_path.empty()) {
-    result = print_answer(*result, options->file);
-  }
-
+  const Result<std::string> result = execute(vm, *options, jni, !reply_path.empty());
   answer(result, reply_path);
-  return result || (!has_jvm_started && is_launch_optional) ? success : failed;
+  return result || is_optional ? success : failed;
+}
+
+jint on_load(JavaVM* vm, std::string_view text) {
+  // JMH and other launchers give a child their own JVM's options, which then come twice: on its
+  // command line, and in the JAVA_TOOL_OPTIONS that it inherits.
+  static std::string& earlier = *new std::string();
+  const bool is_repeated = std::exchange(earlier, text) == text;
+
+  // Without options, the library only waits for an attach or for the Java API.
+  return text.empty() || is_repeated ? success : run_command(vm, text, false);
+}
+
+template <typename Function>
+Function* earlier_copy_of(Function* /*own*/, const char* name) {
+  return reinterpret_cast<Function*>(find_in_earlier_copy(name));
 }
 
 }  // namespace
@@ -116,14 +85,36 @@ jint run_command(JavaVM* vm, const char* words, bool has_jvm_started) {
 
 // NOLINTBEGIN(readability-identifier-naming, readability-non-const-parameter)
 
-JNIEXPORT jint JNICALL Agent_OnLoad(JavaVM* vm, char* options, void* /*reserved*/) {
-  // Without options, the library only waits for an attach.
-  const bool is_idle = options == nullptr || *options == '\0';
-  return is_idle ? JNI_OK : hotlens::agent::run_command(vm, options, false);
+namespace agent = hotlens::agent;
+
+JNIEXPORT jint JNICALL Agent_OnLoad(JavaVM* vm, char* options, void* reserved) {
+  if (auto* earlier = agent::earlier_copy_of(Agent_OnLoad, __func__)) {
+    return earlier(vm, options, reserved);
+  }
+  return agent::on_load(vm, options != nullptr ? options : "");
 }
 
-JNIEXPORT jint JNICALL Agent_OnAttach(JavaVM* vm, char* options, void* /*reserved*/) {
-  return hotlens::agent::run_command(vm, options, true);
+JNIEXPORT jint JNICALL Agent_OnAttach(JavaVM* vm, char* options, void* reserved) {
+  if (auto* earlier = agent::earlier_copy_of(Agent_OnAttach, __func__)) {
+    return earlier(vm, options, reserved);
+  }
+  return agent::run_command(vm, options != nullptr ? options : "", true);
+}
+
+JNIEXPORT jint JNICALL JNI_OnLoad(JavaVM* vm, void* reserved) {
+  if (auto* earlier = agent::earlier_copy_of(JNI_OnLoad, __func__)) {
+    return earlier(vm, reserved);
+  }
+  agent::bind_natives_of_loading_class(vm);
+  return JNI_VERSION_1_6;
+}
+
+// The JVM looks for a native method in its agents too, so the jar finds one that is there.
+extern "C" JNIEXPORT jint JNICALL Java_hotlens_Native_bind(JNIEnv* jni, jclass declarer) {
+  if (auto* earlier = agent::earlier_copy_of(Java_hotlens_Native_bind, __func__)) {
+    return earlier(jni, declarer);
+  }
+  return agent::bind_natives(jni, declarer);
 }
 
 // NOLINTEND(readability-identifier-naming, readability-non-const-parameter)

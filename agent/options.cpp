@@ -5,6 +5,7 @@
 #include <map>
 #include <vector>
 
+#include "agent/output/file_pattern.h"
 #include "agent/storage/trace.h"
 #include "agent/system/kernel.h"
 
@@ -16,39 +17,18 @@ constexpr uint64_t default_wall_interval_ns = 50 * millisecond_ns;
 struct Word {
   std::string key;
   std::string value;
+  std::string pattern;  // The value, with each `%` still in it.
 
   Error bad(const std::string& expectation) const {
     return {"bad option '" + key + "=" + value + "': " + expectation};
   }
 };
 
-std::string timestamp() {
-  const time_t now = time(nullptr);
-  tm local = {};
-  std::array<char, 32> text = {};
-  strftime(text.data(), text.size(), "%Y%m%d-%H%M%S", localtime_r(&now, &local));
-  return text.data();
-}
-
-std::string expand(char letter) {
-  switch (letter) {
-    case 'p':
-      return std::to_string(getpid());
-    case 't':
-      return timestamp();
-    case '%':
-    case ',':
-      return {letter};
-    default:
-      return {'%', letter};
-  }
-}
-
 std::vector<Word> split(std::string_view text) {
   std::vector<std::string> pieces(1);
   for (size_t index = 0; index < text.size(); ++index) {
     if (text[index] == '%' && index + 1 < text.size()) {
-      pieces.back() += expand(text[++index]);
+      pieces.back() += text.substr(index++, 2);
     } else if (text[index] == ',') {
       pieces.emplace_back();
     } else {
@@ -60,7 +40,8 @@ std::vector<Word> split(std::string_view text) {
   for (const std::string& piece : pieces) {
     const size_t equals = std::min(piece.find('='), piece.size());
     if (!piece.empty()) {
-      words.push_back({piece.substr(0, equals), piece.substr(std::min(equals + 1, piece.size()))});
+      const std::string pattern = piece.substr(std::min(equals + 1, piece.size()));
+      words.push_back({piece.substr(0, equals), expand_pattern(pattern), pattern});
     }
   }
   return words;
@@ -112,22 +93,47 @@ Error only_jfr(const std::string& format) {
       format + "`"};
 }
 
+// async-profiler's words for how to print or walk stacks, which JMH passes on. They have no bearing
+// on a JFR file, or on this walker.
+bool has_no_effect(std::string_view key) {
+  constexpr std::string_view keys[] = {"jfr", "threads", "simple", "sig",     "ann",
+                                       "lib", "norm",    "cstack", "framebuf"};
+  return std::ranges::find(keys, key) != std::end(keys);
+}
+
+Failure check_loop(const Options& options) {
+  const std::string_view pattern = options.file_pattern;
+  const size_t name_start = pattern.rfind('/') + 1;
+  const auto varies = [](std::string_view part) {
+    return has_field(part, 't') || has_field(part, 'n');
+  };
+
+  if (options.loop_ns == 0) {
+    const bool has_limit = options.retention.size_bytes != 0 || options.retention.age_ns != 0;
+    return has_limit ? Error{"maxsize and maxage need loop=TIME"} : Failure();
+  }
+  if (!varies(pattern.substr(name_start)) || varies(pattern.substr(0, name_start))) {
+    return Error{"loop needs a file with %t or %n in its name and in no folder's: file=app-%t.jfr"};
+  }
+  if (pattern.find("%n{") != std::string_view::npos) {
+    return Error{"%n takes no limit: give maxsize=SIZE or maxage=TIME"};
+  }
+  return std::nullopt;
+}
+
 class Parser {
  public:
   Failure take(const Word& word) {
     static const std::map<std::string, Action, std::less<>> actions = {
-        {"start", Action::start},
-        {"stop", Action::stop},
-        {"dump", Action::dump},
-        {"status", Action::status},
-        {"version", Action::version}};
+        {"start", Action::start},   {"stop", Action::stop},         {"dump", Action::dump},
+        {"status", Action::status}, {"counters", Action::counters}, {"version", Action::version}};
 
     const auto action = actions.find(word.key);
     if (action == actions.end()) {
       return take_setting(word);
     }
     if (options_.action != Action::none) {
-      return Error{"give only one of start, stop, dump, status and version"};
+      return Error{"give only one of start, stop, dump, status, counters and version"};
     }
 
     options_.action = action->second;
@@ -136,7 +142,10 @@ class Parser {
 
   Result<Options> finish() {
     if (options_.action == Action::none) {
-      return Error{"say what to do: start, stop, dump, status or version"};
+      return Error{"say what to do: start, stop, dump, status, counters or version"};
+    }
+    if (Failure failure = check_loop(options_)) {
+      return *failure;
     }
 
     if (options_.cpu_event.empty() && !has_wall_) {
@@ -181,6 +190,22 @@ class Parser {
       return set(options_.memory_limit_bytes, word, size_units, {1 << 20, (uint64_t{16} << 30) + 1},
                  "give a size from 1m to 16g");
     }
+    return take_loop_setting(word);
+  }
+
+  Failure take_loop_setting(const Word& word) {
+    if (word.key == "loop") {
+      return set(options_.loop_ns, word, timeout_units, {10 * millisecond_ns, UINT64_MAX},
+                 "give a time such as 60s, and at least 10ms");
+    }
+    if (word.key == "maxsize") {
+      return set(options_.retention.size_bytes, word, size_units, {1 << 20, UINT64_MAX},
+                 "give a size such as 500m, and at least 1m");
+    }
+    if (word.key == "maxage") {
+      return set(options_.retention.age_ns, word, timeout_units, {1, UINT64_MAX},
+                 "give a time such as 24h");
+    }
     return take_choice(word);
   }
 
@@ -204,7 +229,7 @@ class Parser {
       return word.value.empty() || word.value == "folder" ? Failure()
                                                           : word.bad("give folder or no value");
     }
-    if (word.key == "jfr" || word.key == "reply") {
+    if (word.key == "reply" || has_no_effect(word.key)) {
       return std::nullopt;
     }
 
@@ -238,6 +263,7 @@ class Parser {
     }
 
     options_.file = word.value;
+    options_.file_pattern = word.pattern;
     return word.value.empty() ? word.bad("give a path") : Failure();
   }
 

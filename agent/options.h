@@ -5,10 +5,12 @@
 #include <cstdint>
 
 #include "agent/system/result.h"
+#include "core/jfr/retention.h"
 
 namespace hotlens::agent {
 
-enum class Action : uint8_t { none, start, stop, dump, status, version };
+// From `status` on they are questions.
+enum class Action : uint8_t { none, start, stop, dump, status, counters, version };
 
 // At launch, when the JVM may run on without a recording.
 enum class Optional : uint8_t { never, if_folder_is_gone, always };
@@ -22,6 +24,10 @@ struct Options {
   uint64_t wall_interval_ns = 0;
 
   std::string file;
+  std::string file_pattern;  // As it was typed.
+  uint64_t loop_ns = 0;
+  jfr::RetentionLimits retention;
+
   uint64_t timeout_ns = 0;
   uint64_t depth_limit = 2048;
   uint64_t memory_limit_bytes = 64 << 20;

@@ -34,23 +34,23 @@ Result<std::unique_ptr<Session>> Session::prepare(Jvm& jvm, const Options& optio
                  "ns"};
   }
 
-  Result<RecordingFile> file = RecordingFile::create(options.file);
-  if (!file) {
-    return file.error();
+  Result<Destination> destination = Destination::open(options);
+  if (!destination) {
+    return destination.error();
   }
 
   // Without it, compiled code describes its inlining only at safepoints.
   if (jvm.layout) {
     turn_on_flag(*jvm.layout, "DebugNonSafepoints");
   }
-  return std::make_unique<Session>(jvm, options, *plan, std::move(*file));
+  return std::make_unique<Session>(jvm, options, *plan, std::move(*destination));
 }
 
-Session::Session(Jvm& jvm, Options options, CpuPlan plan, RecordingFile file)
+Session::Session(Jvm& jvm, Options options, CpuPlan plan, Destination destination)
     : jvm_(jvm),
       options_(std::move(options)),
       plan_(std::move(plan)),
-      file_(std::move(file)),
+      destination_(std::move(destination)),
       storage_(options_.memory_limit_bytes, worker_.bell()),
       names_(jvm.modules, jvm.stub_names, jvm.layout) {}
 
@@ -76,8 +76,9 @@ Result<std::string> Session::begin(JNIEnv* jni, bool is_attached) {
 
   // The file is a valid recording from here on.
   start_ns_ = now_ns();
-  writer_.emplace(file_, storage_, threads_, names_, describe(uses_jvmti, is_attached));
-  if (Failure failure = writer_->flush()) {
+  writer_.emplace(destination_.file(), storage_, threads_, names_,
+                  describe(uses_jvmti, is_attached));
+  if (Failure failure = destination_.flush(*writer_)) {
     return *failure;
   }
 
@@ -99,7 +100,10 @@ Result<std::string> Session::begin(JNIEnv* jni, bool is_attached) {
 
 void Session::run_in_background() {
   const uint64_t end_ns = options_.timeout_ns != 0 ? start_ns_ + options_.timeout_ns : UINT64_MAX;
-  uint64_t flush_ns = start_ns_ + flush_period_ns;
+  const auto next_flush_ns = [this] {
+    return std::min(now_ns() + flush_period_ns, destination_.next_rotation_ns());
+  };
+  uint64_t flush_ns = next_flush_ns();
   bool has_warned = false;
 
   while (worker_.sleep_until(std::min({now_ns() + maintenance_period_ns, flush_ns, end_ns}))) {
@@ -112,8 +116,8 @@ void Session::run_in_background() {
     if (now_ns() >= end_ns) {
       failure = finish();
     } else if (now_ns() >= flush_ns || storage_.wants_flush()) {
-      failure = writer_->flush();
-      flush_ns = now_ns() + flush_period_ns;
+      failure = destination_.flush(*writer_);
+      flush_ns = next_flush_ns();
     }
 
     if (failure && !std::exchange(has_warned, true)) {
@@ -127,7 +131,7 @@ void Session::run_in_background() {
 
 Failure Session::finish() {
   sampler_.reset();
-  return writer_->end_chunk();
+  return destination_.close(*writer_);
 }
 
 Failure Session::dump(JNIEnv* jni, const std::string& path) {
@@ -138,7 +142,7 @@ Failure Session::dump(JNIEnv* jni, const std::string& path) {
     sampler_->name_threads(jni);
     failure = writer_->end_chunk();
   }
-  return failure || path.empty() ? failure : file_.copy_to(path);
+  return failure || path.empty() ? failure : destination_.file().copy_to(path);
 }
 
 Failure Session::stop(JNIEnv* jni, const std::string& path) {
@@ -149,7 +153,7 @@ Failure Session::stop(JNIEnv* jni, const std::string& path) {
     sampler_->name_threads(jni);
     failure = finish();
   }
-  return failure || path.empty() ? failure : file_.copy_to(path);
+  return failure || path.empty() ? failure : destination_.file().copy_to(path);
 }
 
 bool Session::is_running() {
@@ -171,7 +175,20 @@ std::string Session::status() {
   writer_->flush();
   return "running for " + std::to_string((now_ns() - start_ns_) / second_ns) +
          " seconds: " + events + ", " + std::to_string(writer_->samples_written()) + " samples, " +
-         file_.path();
+         destination_.file().path();
+}
+
+std::string Session::counters() {
+  const std::lock_guard lock(mutex_);
+  if (sampler_) {
+    writer_->flush();
+  }
+
+  std::string lines;
+  for (const auto& [name, total] : writer_->counter_totals()) {
+    lines += (lines.empty() ? "" : "\n") + name + " " + std::to_string(total);
+  }
+  return lines;
 }
 
 }  // namespace hotlens::agent

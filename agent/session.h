@@ -1,7 +1,7 @@
 // One recording, from its start to its end.
 #pragma once
 
-#include "agent/output/writer.h"
+#include "agent/output/destination.h"
 #include "agent/samplers/sampler.h"
 
 namespace hotlens::agent {
@@ -12,7 +12,7 @@ class Session {
   // Does all that can fail because of the options. The JVM need not have started.
   static Result<std::unique_ptr<Session>> prepare(Jvm& jvm, const Options& options);
 
-  Session(Jvm& jvm, Options options, CpuPlan plan, RecordingFile file);
+  Session(Jvm& jvm, Options options, CpuPlan plan, Destination destination);
   ~Session() { worker_.stop(); }
 
   // Starts sampling. The answer holds warnings.
@@ -23,8 +23,11 @@ class Session {
   Failure stop(JNIEnv* jni, const std::string& path);
 
   bool is_running();
-  bool has_named_file() const { return !options_.file.empty(); }
+  const std::string& file_pattern() const { return options_.file_pattern; }
   std::string status();
+
+  // A line for each, with its name and its total.
+  std::string counters();
 
  private:
   RecordingInfo describe(bool uses_jvmti, bool is_attached) const;
@@ -37,7 +40,7 @@ class Session {
   uint64_t start_ns_ = 0;
 
   Worker worker_;
-  RecordingFile file_;
+  Destination destination_;
   Storage storage_;
   ThreadDirectory threads_;
   CodeNames names_;

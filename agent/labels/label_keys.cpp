@@ -12,11 +12,11 @@ namespace {
 std::mutex mutex;
 
 // Never destroyed: the JVM's threads go on while the process exits.
-std::vector<std::string>& names = *new std::vector<std::string>();
+std::vector<std::u16string>& names = *new std::vector<std::u16string>();
 
 }  // namespace
 
-std::optional<size_t> number_label_key(const std::string& name) {
+std::optional<size_t> number_label_key(const std::u16string& name) {
   const std::lock_guard lock(mutex);
   const size_t number = std::ranges::find(names, name) - names.begin();
 
@@ -29,9 +29,9 @@ std::optional<size_t> number_label_key(const std::string& name) {
   return number;
 }
 
-std::string name_of_label_key(size_t number) {
+std::u16string name_of_label_key(size_t number) {
   const std::lock_guard lock(mutex);
-  return number < names.size() ? names[number] : std::string();
+  return number < names.size() ? names[number] : std::u16string();
 }
 
 }  // namespace hotlens::agent

@@ -6,9 +6,9 @@
 
 namespace hotlens::agent {
 
-// Empty if the key is new and there are `most_label_keys` already. The name is in UTF-8.
-std::optional<size_t> number_label_key(const std::string& name);
+// Empty if the key is new and there are `most_label_keys` already.
+std::optional<size_t> number_label_key(const std::u16string& name);
 
-std::string name_of_label_key(size_t number);
+std::u16string name_of_label_key(size_t number);
 
 }  // namespace hotlens::agent

@@ -32,18 +32,20 @@ void LabelSetBuilder::add_log(std::u16string_view log) {
 }
 
 EntryId LabelSetBuilder::intern() const {
-  std::array<EntryId, most_label_keys> labels = {};
-  const auto end = std::ranges::remove_copy(labels_by_key_, labels.begin(), 0).out;
-  if (end == labels.begin()) {
-    return 0;
-  }
-  if (std::ranges::find(labels, unstored_labels) != labels.end()) {
-    return unstored_labels;
-  }
+  EntryId set = 0;
 
-  const std::span<const EntryId> present(labels.begin(), end);
-  const EntryId set = entries_.intern(EntryType::label_set, bytes_of(present));
-  return set != 0 ? set : unstored_labels;
+  for (size_t key = most_label_keys; key-- > 0;) {
+    const LabelSet longer = {labels_by_key_[key], set};
+    if (longer.label == 0) {
+      continue;
+    }
+
+    set = entries_.intern(EntryType::label_set, bytes_of(std::span(&longer, 1)));
+    if (set == 0 || longer.label == unstored_labels) {
+      return unstored_labels;
+    }
+  }
+  return set;
 }
 
 StoredLabel StoredLabel::decode(Bytes entry) {
@@ -67,10 +69,10 @@ StoredLabel StoredLabel::decode(Bytes entry) {
 std::string copy_labels(const InternTable& entries, EntryId labels) {
   std::string log;
 
-  if (labels != 0 && labels != unstored_labels) {
-    for (const EntryId label : array_in<EntryId>(entries[labels])) {
-      log += as_text(entries[label]);
-    }
+  while (labels != 0 && labels != unstored_labels) {
+    const auto set = load<LabelSet>(entries[labels].data());
+    log += as_text(entries[set.label]);
+    labels = set.rest;
   }
   return log;
 }

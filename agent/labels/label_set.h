@@ -15,7 +15,13 @@ constexpr size_t most_label_keys = 64;
 constexpr size_t label_header_units = 2;
 constexpr char16_t number_flag = 0x100;  // Beside the key: the value is a big-endian integer.
 
-// In the intern table, a label is its part of a log, and a set is the ids of its labels.
+// In the intern table, a label is its part of a log. A set is a list, so that those that differ
+// only in their trace ids share the rest.
+struct LabelSet {
+  EntryId label;
+  EntryId rest;
+};
+
 class LabelSetBuilder {
  public:
   explicit LabelSetBuilder(InternTable& entries) : entries_(entries) {}

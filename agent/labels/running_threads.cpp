@@ -52,7 +52,7 @@ void listen_to(jvmtiEnv* jvmti, std::string_view name, jvmtiExtensionEvent callb
 
 }  // namespace
 
-RunningThreads::RunningThreads(Jvm& jvm) : jvm_(jvm) {
+RunningThreads::RunningThreads(Jvm& jvm, JNIEnv* jni) : jvm_(jvm), java_threads_(jvm.jvmti, jni) {
   instance = this;
   if (jvm.vm->GetEnv(reinterpret_cast<void**>(&jvmti_), JVMTI_VERSION_1_1) != JNI_OK) {
     return;
@@ -64,31 +64,33 @@ RunningThreads::RunningThreads(Jvm& jvm) : jvm_(jvm) {
   jvmti_->SetEventNotificationMode(JVMTI_ENABLE, JVMTI_EVENT_THREAD_END, nullptr);
 }
 
-void RunningThreads::add_current(JNIEnv* jni, int64_t java_id, bool is_virtual) {
+int64_t RunningThreads::add_current(JNIEnv* jni, jthread thread, bool is_virtual) {
+  const int64_t java_id = java_threads_.id_of(jni, thread);
+
   if (is_virtual) {
-    std::call_once(first_virtual_thread_, [&] { follow_virtual_threads(jni); });
+    std::call_once(first_virtual_thread_, [this] { follow_virtual_threads(); });
   }
   if (!is_virtual || running_id_offset_ == 0) {
     set_current(java_id);
   }
+  return java_id;
 }
 
 // Since JDK 24, a carrier holds the id of the thread that runs on it. Before, it holds only the
 // object, which a concurrent collector may be moving.
-void RunningThreads::follow_virtual_threads(JNIEnv* jni) {
+void RunningThreads::follow_virtual_threads() {
   if (jvm_.layout) {
     const VmStructs structs = VmStructs::read(*jvm_.library);
     running_id_offset_ = structs.find("JavaThread::_monitor_owner_id").value_or(0);
   }
   if (running_id_offset_ == 0 && jvmti_ != nullptr) {
-    listen_to_mounts(jni);
+    listen_to_mounts();
   }
 }
 
-void RunningThreads::listen_to_mounts(JNIEnv* jni) {
+void RunningThreads::listen_to_mounts() {
   const jvmtiCapabilities capability = virtual_thread_capability();
   jvmti_->AddCapabilities(&capability);
-  java_threads_.emplace(jvmti_, jni);
 
   listen_to(jvmti_, "com.sun.hotspot.events.VirtualThreadUnmount", on_unmount);
   listen_to(jvmti_, "com.sun.hotspot.events.VirtualThreadMount", on_mount);
@@ -119,7 +121,7 @@ void RunningThreads::on_mount(jvmtiEnv* jvmti, ...) {
   auto* thread = va_arg(arguments, jthread);
   va_end(arguments);
 
-  instance->set_current(instance->java_threads_->id_of(jni, thread));
+  instance->set_current(instance->java_threads_.id_of(jni, thread));
 }
 
 void RunningThreads::on_unmount(jvmtiEnv* /*jvmti*/, ...) {

@@ -11,18 +11,18 @@ namespace hotlens::agent {
 // There is one, and it is never destroyed. It knows only the threads that have labels.
 class RunningThreads {
  public:
-  explicit RunningThreads(Jvm& jvm);
+  RunningThreads(Jvm& jvm, JNIEnv* jni);
 
-  // Call on a thread before its first label.
-  void add_current(JNIEnv* jni, int64_t java_id, bool is_virtual);
+  // Call on a thread before its first label. Returns Java's id.
+  int64_t add_current(JNIEnv* jni, jthread thread, bool is_virtual);
 
   // Java's id, or zero. `vm_thread` is HotSpot's, or zero. Safe in a signal handler.
   int64_t find(pid_t id, uint64_t vm_thread) const;
   int64_t find_current() const;
 
  private:
-  void follow_virtual_threads(JNIEnv* jni);
-  void listen_to_mounts(JNIEnv* jni);
+  void follow_virtual_threads();
+  void listen_to_mounts();
   void set_current(int64_t java_id);
   int64_t read_from_jvm(uint64_t vm_thread) const;
 
@@ -31,6 +31,7 @@ class RunningThreads {
   static void JNICALL on_unmount(jvmtiEnv* jvmti, ...);
 
   Jvm& jvm_;
+  const JavaThreads java_threads_;
   jvmtiEnv* jvmti_ = nullptr;  // Its own, so that its events and capabilities concern nobody else.
 
   std::mutex mutex_;
@@ -38,7 +39,6 @@ class RunningThreads {
 
   std::once_flag first_virtual_thread_;
   std::atomic<uint64_t> running_id_offset_ = 0;  // In a JavaThread.
-  std::optional<JavaThreads> java_threads_;
 };
 
 }  // namespace hotlens::agent

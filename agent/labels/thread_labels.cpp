@@ -7,7 +7,7 @@ namespace hotlens::agent {
 namespace {
 
 struct Registry {
-  explicit Registry(Jvm& jvm) : running(jvm) {}
+  Registry(Jvm& jvm, JNIEnv* jni) : running(jvm, jni) {}
 
   RunningThreads running;
   LabelBlocks blocks;
@@ -36,9 +36,9 @@ EntryId labels_of_java_thread(int64_t java_id, InternTable& entries) {
 jobject open_label_block(Jvm& jvm, JNIEnv* jni, LabelOwner owner, uint32_t capacity,
                          jobject previous) {
   static std::once_flag once;
-  std::call_once(once, [&jvm] { registry = new Registry(jvm); });
+  std::call_once(once, [&] { registry = new Registry(jvm, jni); });
   Registry& known = *registry;
-  known.running.add_current(jni, owner.java_id, owner.is_virtual);
+  const int64_t java_id = known.running.add_current(jni, owner.thread, owner.is_virtual);
 
   // No event tells the end of a virtual thread for free, so the collector finds the unused blocks.
   const auto is_unused = [jni](void* token) {
@@ -57,8 +57,7 @@ jobject open_label_block(Jvm& jvm, JNIEnv* jni, LabelOwner owner, uint32_t capac
   };
 
   void* outgrown = previous != nullptr ? jni->GetDirectBufferAddress(previous) : nullptr;
-  known.blocks.open(owner.java_id, capacity, static_cast<LabelBlock*>(outgrown), make_token,
-                    is_unused);
+  known.blocks.open(java_id, capacity, static_cast<LabelBlock*>(outgrown), make_token, is_unused);
   return buffer;
 }
 

@@ -13,7 +13,7 @@ EntryId labels_of_thread(pid_t id, uint64_t vm_thread, InternTable& entries);
 EntryId labels_of_java_thread(int64_t java_id, InternTable& entries);
 
 struct LabelOwner {
-  int64_t java_id;
+  jthread thread;
   bool is_virtual;
 };
 

@@ -1,5 +1,6 @@
 #include "agent/output/constant_pools.h"
 
+#include "agent/labels/label_set.h"
 #include "agent/output/label_events.h"
 #include "agent/output/modified_utf8.h"
 #include "agent/storage/sample_log.h"
@@ -143,10 +144,16 @@ StackFlaws ConstantPools::use_stack(EntryId stack) {
 }
 
 void ConstantPools::use_labels(EntryId labels) {
-  for (const EntryId label : array_in<EntryId>(labels != 0 ? entries_[labels] : Bytes())) {
-    if (std::exchange(entries_.note(label), 1) == 0) {
-      put_label(labels_.add(label), entries_[label]);
+  while (labels != 0 && std::exchange(entries_.note(labels), 1) == 0) {
+    const auto set = load<LabelSet>(entries_[labels].data());
+    if (std::exchange(entries_.note(set.label), 1) == 0) {
+      put_label(labels_.add(set.label), entries_[set.label]);
     }
+
+    jfr::Encoder& out = label_sets_.add(labels);
+    out.put_long(set.label);
+    out.put_long(set.rest);
+    labels = set.rest;
   }
 }
 
@@ -185,7 +192,7 @@ void ConstantPools::take_pending(jfr::Encoder& out) {
   std::vector<Pool*> pools = {&frame_types_, &thread_states_};
   std::ranges::copy(methods_.pools(), std::back_inserter(pools));
   std::ranges::copy(code_.pools(), std::back_inserter(pools));
-  pools.insert(pools.end(), {&labels_, &threads_, &stacks_, &code_stacks_});
+  pools.insert(pools.end(), {&labels_, &label_sets_, &threads_, &stacks_, &code_stacks_});
 
   // The JDK rejects a pool without entries.
   std::erase_if(pools, [](const Pool* pool) { return pool->count == 0; });

@@ -60,6 +60,7 @@ class ConstantPools {
   Pool frame_types_ = {JfrType::frame_type};
   Pool thread_states_ = {JfrType::thread_state};
   Pool labels_ = {JfrType::sample_label};
+  Pool label_sets_ = {JfrType::label_set};
   Pool threads_ = {JfrType::thread};
   Pool stacks_ = {JfrType::stack_trace};
   Pool code_stacks_ = {JfrType::code_stack};

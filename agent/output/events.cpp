@@ -13,7 +13,23 @@ std::string command_line() {
   return text.substr(0, text.find_last_not_of(' ') + 1);
 }
 
+std::string host_name() {
+  std::array<char, 256> name = {};
+  gethostname(name.data(), name.size() - 1);
+  return name.data();
+}
+
 }  // namespace
+
+void EventBatch::add_mark(std::string_view mark, uint64_t time_ns) {
+  if (!mark.empty()) {
+    body_.clear();
+    put_type(body_, JfrType::rotation);
+    body_.put_long(time_ns);
+    body_.put_string(mark);
+    events_.put_event(body_);
+  }
+}
 
 void EventBatch::add_recording(const RecordingInfo& info, uint64_t time_ns) {
   body_.clear();
@@ -23,6 +39,7 @@ void EventBatch::add_recording(const RecordingInfo& info, uint64_t time_ns) {
   body_.put_string(info.jvm_version);
   body_.put_long(getpid());
   body_.put_string(command_line());
+  body_.put_string(host_name());
   body_.put_string(info.cpu_event);
   body_.put_string(info.cpu_mechanism);
   body_.put_long(info.cpu_interval);
@@ -96,7 +113,7 @@ void EventBatch::add_sample(const Sample& sample, const StackFlaws& flaws) {
   }
 }
 
-const jfr::Encoder& EventBatch::finish(CounterValues counters, uint64_t time_ns) {
+const jfr::Encoder& EventBatch::finish(CounterValues& counters, uint64_t time_ns) {
   for (const auto& [thread, sleep] : sleeps_) {
     put_wall_sample(sleep);
   }

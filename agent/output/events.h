@@ -25,8 +25,9 @@ using CounterValues = std::map<std::string, uint64_t>;
 
 class EventBatch {
  public:
-  explicit EventBatch(const InternTable& entries) : labels_(entries) {}
+  explicit EventBatch(const InternTable& /*entries*/) {}
 
+  void add_mark(std::string_view mark, uint64_t time_ns);  // Unless it is empty.
   void add_recording(const RecordingInfo& info, uint64_t time_ns);
   void add_retirement(const Retirement& retirement, uint64_t time_ns);
   void add_sample(const Sample& sample, const StackFlaws& flaws);
@@ -34,8 +35,8 @@ class EventBatch {
   uint64_t sample_count() const { return samples_; }
   size_t size() const { return events_.size(); }
 
-  // Adds these counters, and those that follow from the samples. Call it once.
-  const jfr::Encoder& finish(CounterValues counters, uint64_t time_ns);
+  // Adds those that follow from the samples to the counters, and all to the events. Call it once.
+  const jfr::Encoder& finish(CounterValues& counters, uint64_t time_ns);
 
  private:
   // A thread that sleeps on one stack gets one event for all its samples.

@@ -10,19 +10,16 @@ namespace hotlens::agent {
 // For one batch of events, which begins and ends without labels.
 class LabelEvents {
  public:
-  explicit LabelEvents(const InternTable& entries) : entries_(&entries) {}
-
   // Call right before the sample's event is put.
   void announce(const Sample& sample, jfr::Encoder& events);
   void finish(uint64_t time_ns, jfr::Encoder& events) { announce({.time_ns = time_ns}, events); }
 
  private:
-  const InternTable* entries_;
   EntryId announced_ = 0;
   jfr::Encoder body_;
 };
 
-// The fields of a hotlens.types.Label.
+// The text of a hotlens.types.Label.
 void put_label(jfr::Encoder& out, Bytes entry);
 
 }  // namespace hotlens::agent

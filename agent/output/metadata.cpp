@@ -9,7 +9,7 @@ namespace {
 
 using enum JfrType;
 
-enum Form { plain, in_pool, array, array_in_pool, ticks, tick_span };
+enum Form { plain, in_pool, array, ticks, tick_span };
 
 struct Field {
   const char* name;
@@ -80,7 +80,9 @@ std::vector<Type> types() {
         {"size", long_integer}, {"entryOffset", long_integer}, {"stubsOffset", long_integer}}},
       {code_content, "hotlens.types.CodeContent", value,
        {{"architecture", string}, {"bytes", string}, {"scopes", string}, {"targets", string}}},
-      {sample_label, "hotlens.types.Label", value, {{"key", string}, {"value", string}}},
+      {sample_label, "hotlens.types.Label", wrapper, {{"text", string}}},
+      {label_set, "hotlens.types.LabelSet", value,
+       {{"label", sample_label, in_pool}, {"rest", label_set, in_pool}}},
 
       {label, "jdk.jfr.Label", annotation, {{"value", string}}},
       {content_type, "jdk.jfr.ContentType", annotation},
@@ -94,10 +96,13 @@ std::vector<Type> types() {
       {perf_event_sample, "hotlens.PerfEventSample", event, sample_fields(), "Perf Event Sample"},
       {labels, "hotlens.Labels", event,
        {{"startTime", long_integer, ticks}, {"sampledThread", thread, in_pool},
-        {"labels", sample_label, array_in_pool}}, "Labels of the Next Samples"},
+        {"labels", label_set, in_pool}}, "Labels of the Next Samples"},
+      {rotation, "hotlens.Rotation", event,
+       {{"startTime", long_integer, ticks}, {"mark", string}}, "File of a Continuous Recording"},
       {recording, "hotlens.Recording", event,
        {{"startTime", long_integer, ticks}, {"agentVersion", string}, {"jvmVersion", string},
-        {"pid", long_integer}, {"command", string}, {"cpuEvent", string}, {"cpuMechanism", string},
+        {"pid", long_integer}, {"command", string}, {"hostname", string},
+        {"cpuEvent", string}, {"cpuMechanism", string},
         {"cpuInterval", long_integer}, {"wallInterval", long_integer}, {"userOnly", boolean},
         {"safepointBiased", boolean}, {"attached", boolean}},
        "Recording"},
@@ -128,13 +133,11 @@ Element annotation_of(JfrType type, const char* text) {
 Element element_of(const Field& field) {
   Element element = {"field", {{"name", field.name}, {"class", id_of(field.type)}}};
 
-  if (field.form == in_pool || field.form == array_in_pool) {
+  if (field.form == in_pool) {
     element.attributes.emplace_back("constantPool", "true");
-  }
-  if (field.form == array || field.form == array_in_pool) {
+  } else if (field.form == array) {
     element.attributes.emplace_back("dimension", "1");
-  }
-  if (field.form == ticks || field.form == tick_span) {
+  } else if (field.form != plain) {
     element.children.push_back(annotation_of(field.form == ticks ? timestamp : timespan, "TICKS"));
   }
   return element;

@@ -30,6 +30,7 @@ enum class JfrType : uint8_t {
   code_content,
 
   sample_label = 50,
+  label_set,
 
   label = 60,
   content_type,
@@ -45,6 +46,7 @@ enum class JfrType : uint8_t {
 
   labels = 140,
   queue_time,
+  rotation,
 };
 
 // async-profiler's numbers, which its converter takes for granted.

@@ -22,11 +22,30 @@ Descriptor create_temporary() {
 }  // namespace
 
 Result<RecordingFile> RecordingFile::create(const std::string& path) {
+  return open_file(path, 0);
+}
+
+Result<RecordingFile> RecordingFile::create_new(const std::string& path, std::string mark) {
+  Result<RecordingFile> file = open_file(path, O_EXCL);
+  if (file) {
+    file->mark_ = std::move(mark);
+  }
+  return file;
+}
+
+RecordingFile RecordingFile::missing(Error error) {
+  RecordingFile file;
+  file.path_ = "no file: " + error.message;
+  file.why_missing_ = std::move(error);
+  return file;
+}
+
+Result<RecordingFile> RecordingFile::open_file(const std::string& path, int flags) {
   RecordingFile file;
   file.path_ = path.empty() ? "a temporary file" : path;
-  file.descriptor_ = path.empty()
-                         ? create_temporary()
-                         : Descriptor(open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666));
+  file.descriptor_ =
+      path.empty() ? create_temporary()
+                   : Descriptor(open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC | flags, 0666));
 
   const int number = file.descriptor_.number();
   if (!file.descriptor_) {
@@ -61,6 +80,10 @@ Failure RecordingFile::overwrite(uint64_t offset, std::string_view bytes) const 
 }
 
 Failure RecordingFile::append(std::string_view bytes) {
+  if (why_missing_) {
+    return why_missing_;
+  }
+
   Failure failure = overwrite(size_, bytes);
   if (!failure) {
     size_ += bytes.size();
@@ -77,28 +100,41 @@ bool RecordingFile::is_at(const std::string& path) const {
          own.st_dev == other.st_dev && own.st_ino == other.st_ino;
 }
 
+bool RecordingFile::is_removed() const {
+  struct stat status = {};
+  return fstat(descriptor_.number(), &status) == 0 && status.st_nlink == 0;
+}
+
+void RecordingFile::remove() const {
+  if (is_at(path_)) {
+    unlink(path_.c_str());
+  }
+}
+
+Failure RecordingFile::append_all_of(const RecordingFile& other) {
+  std::string block(256 << 10, '\0');
+
+  for (uint64_t offset = 0; offset < other.size_;) {
+    const ssize_t size =
+        pread(other.descriptor_.number(), block.data(), block.size(), static_cast<off_t>(offset));
+    if (size <= 0) {
+      return Error{"cannot read " + other.path_ + " back"};
+    }
+    if (Failure failure = append(std::string_view(block).substr(0, size))) {
+      return failure;
+    }
+    offset += size;
+  }
+  return std::nullopt;
+}
+
 Failure RecordingFile::copy_to(const std::string& path) const {
-  if (is_at(path)) {
-    return std::nullopt;
+  if (why_missing_ || is_at(path)) {
+    return why_missing_;
   }
 
   Result<RecordingFile> copy = create(path);
-  if (!copy) {
-    return copy.error();
-  }
-
-  std::string block(256 << 10, '\0');
-  while (copy->size() < size_) {
-    const ssize_t size =
-        pread(descriptor_.number(), block.data(), block.size(), static_cast<off_t>(copy->size()));
-    if (size <= 0) {
-      return Error{"cannot read " + path_ + " back"};
-    }
-    if (Failure failure = copy->append(std::string_view(block).substr(0, size))) {
-      return failure;
-    }
-  }
-  return std::nullopt;
+  return copy ? copy->append_all_of(*this) : copy.error();
 }
 
 }  // namespace hotlens::agent

@@ -8,6 +8,14 @@ namespace {
 // Keeps the buffers small enough to stay in the CPU's cache.
 constexpr size_t batch_bytes = 192 << 10;
 
+void add_counters(const CounterValues& more, CounterValues& totals) {
+  for (const auto& [name, value] : more) {
+    if (value != 0) {
+      totals[name] += value;
+    }
+  }
+}
+
 }  // namespace
 
 Writer::Writer(RecordingFile& file, Storage& storage, ThreadDirectory& threads, CodeNames& names,
@@ -25,14 +33,16 @@ void Writer::write_batch(EventBatch& batch) {
         storage_.counters().take(static_cast<Counter>(index));
   }
 
+  CounterValues counters = unwritten_counters_;
   if (!open_->failure) {
-    open_->failure = open_->chunk.append(batch.finish(unwritten_counters_, now_ns()), open_->pools);
+    open_->failure = open_->chunk.append(batch.finish(counters, now_ns()), open_->pools);
   }
 
   if (open_->failure) {
     unwritten_counters_["lost: write failed"] += batch.sample_count();
   } else {
     unwritten_counters_.clear();
+    add_counters(counters, written_counters_);
     samples_written_ += batch.sample_count();
   }
 }
@@ -52,11 +62,18 @@ void Writer::drain_code(Generation& generation, EventBatch& batch) {
   }
 }
 
+CounterValues Writer::counter_totals() const {
+  CounterValues totals = written_counters_;
+  add_counters(unwritten_counters_, totals);
+  return totals;
+}
+
 Failure Writer::drain(Generation& generation) {
   EventBatch batch(generation.entries);
   if (!open_) {
     open_ = std::make_unique<OpenChunk>(Chunk(file_, chunk_start_ns_), generation.entries, names_,
                                         threads_);
+    batch.add_mark(file_.mark(), chunk_start_ns_);
     batch.add_recording(info_, chunk_start_ns_);
   }
 

@@ -19,7 +19,15 @@ class Writer {
   // Writes every sample that has been taken, and ends the chunk.
   Failure end_chunk();
 
+  // For the next flush to write.
+  void count(const std::string& counter, uint64_t amount) {
+    unwritten_counters_[counter] += amount;
+  }
+
   uint64_t samples_written() const { return samples_written_; }
+
+  // Since the start, with those that could not be written yet.
+  CounterValues counter_totals() const;
 
  private:
   struct OpenChunk {
@@ -45,6 +53,7 @@ class Writer {
   std::unique_ptr<OpenChunk> open_;
   uint64_t chunk_start_ns_;
   CounterValues unwritten_counters_;
+  CounterValues written_counters_;
   uint64_t samples_written_ = 0;
 };
 

@@ -100,6 +100,11 @@ void hook_thread_creation(const Module& module) {
   static std::mutex mutex;
   static auto& hooked = *new std::set<std::pair<const Module*, uint64_t>>();
 
+  // The agent is a JNI library too, and the hook would call itself.
+  if (module.holds_code_at({reinterpret_cast<uint64_t>(create_thread)})) {
+    return;
+  }
+
   const std::lock_guard lock(mutex);
   if (hooked.emplace(&module, module.load_bias()).second) {
     redirect_import(module, "pthread_create", reinterpret_cast<void*>(create_thread));

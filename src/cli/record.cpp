@@ -5,6 +5,7 @@
 #include "cli/command.h"
 #include "cli/messages.h"
 #include "cli/record_jvm.h"
+#include "cli/record_loop.h"
 #include "cli/record_summary.h"
 #include "record/recorder.h"
 #include "sources/default_recording.h"
@@ -27,6 +28,7 @@ struct RecordArguments {
   unsigned period = 0;
   std::string duration;
   std::string delay;
+  LoopArguments loop;
   bool covers_all_cpus = false;
   bool is_uncompressed = false;
   bool forbids_agent = false;
@@ -87,9 +89,11 @@ record::RecordOptions parse_options(const RecordArguments& arguments) {
 
 int record_and_report(const AgentPlan& plan, const record::RecordOptions& options, Target& target,
                       bool is_quiet) {
+  bool has_started = false;
   const auto on_start = [&](const std::vector<std::string>& warnings) {
     std::ranges::for_each(warnings, print_warning);
-    if (!is_quiet && !target.is_command() && !options.duration) {
+    if (!std::exchange(has_started, true) && !is_quiet && !target.is_command() &&
+        !options.duration) {
       print_note("recording; press Ctrl-C to stop");
     }
   };
@@ -99,7 +103,9 @@ int record_and_report(const AgentPlan& plan, const record::RecordOptions& option
 
   const int status = target.finish();
   if (!is_quiet && !summary.is_cut_short) {
-    print_record_summary(summary, options.output);
+    if (!plan.request.loop) {
+      print_record_summary(summary, options.output);
+    }
     print_next_step(options.output, options.events.wants_off_cpu && options.events.events.empty());
   }
   return status;
@@ -110,7 +116,11 @@ int run_record(const RecordArguments& arguments) {
   record::Launch launch = {arguments.command};
   const std::vector<int32_t> pids = parse_pids(arguments.pids);
 
-  const AgentPlan plan = plan_agent(options, launch, pids, !arguments.forbids_agent);
+  const AgentPlan plan =
+      plan_agent(options, launch, pids, !arguments.forbids_agent, parse_loop(arguments.loop));
+  if (plan.request.loop) {
+    options.output = loop_folder_for(options.output);
+  }
   if (options.output.empty()) {
     options.output = plan.writes_jfr() ? default_jvm_recording : default_native_recording;
   }
@@ -146,6 +156,7 @@ void add_record_command(CLI::App& program) {
   command.text("--duration", "SECONDS", arguments->duration,
                "Stop after this time, and end a command by SIGTERM");
   command.text("--delay", "SECONDS", arguments->delay, "Start sampling only after this time");
+  add_loop_options(command, arguments->loop);
   command.flag("--no-compress", arguments->is_uncompressed,
                "For readers that lack zstd, such as Hotspot 1.3");
   command.flag("-q,--quiet", arguments->is_quiet, "Print no summary");
@@ -155,6 +166,7 @@ void add_record_command(CLI::App& program) {
   hotlens record -p 1234 --duration 10       Ten seconds of a running process
   hotlens record --off-cpu -- ./server       Also see where it waits
   hotlens record -e cpu,wall -- java -jar app.jar
+  hotlens record -p 1234 --loop 60s --max-size 1g -o profiles
   hotlens record -e cycles,cache-misses -- ./app)");
   command.on_run([arguments] { return run_record(*arguments); });
 }

@@ -78,13 +78,17 @@ void add_wall_clock(std::vector<std::string>& events) {
 }  // namespace
 
 AgentPlan plan_agent(record::RecordOptions& options, const record::Launch& launch,
-                     const std::vector<int32_t>& pids, bool allows_agent) {
+                     const std::vector<int32_t>& pids, bool allows_agent,
+                     const std::optional<jvm::Loop>& loop) {
   AgentPlan plan = {.request = request_of(options)};
+  plan.request.loop = loop;
   std::vector<std::string>& events = plan.request.events;
 
   const auto special = std::ranges::find_if(events, jvm::needs_agent);
   if (allows_agent && !options.covers_all_cpus) {
-    plan.use = choose_use(options, launch, pids, special != events.end());
+    plan.use = choose_use(options, launch, pids, special != events.end() || loop);
+  } else if (loop) {
+    throw Error::usage("only the JVM agent records with --loop.");
   } else if (special != events.end()) {
     throw Error::usage("only the JVM agent records the event {}. For native code, use --off-cpu.",
                        *special);
@@ -114,7 +118,7 @@ record::Summary record_by_plan(const AgentPlan& plan, const record::RecordOption
                                bool wants_figures) {
   record::Summary summary;
   if (plan.use == Use::launched) {
-    summary.warnings = jvm::record_launched(options, target);
+    summary.warnings = jvm::record_launched(options, plan.request, target, on_start);
   } else if (plan.use == Use::attached) {
     summary.warnings = jvm::record_attached(options, plan.request, target, on_start);
   } else {
@@ -128,10 +132,13 @@ record::Summary record_by_plan(const AgentPlan& plan, const record::RecordOption
     has_jvms = !jfr::recordings_in(side_folder::path_for(options.output)).empty();
   }
 
-  if (const auto status = file_status(options.output); status && status->size == 0) {
+  const auto status = file_status(options.output);
+  const bool is_empty =
+      plan.request.loop ? jfr::recordings_in(options.output).empty() : status && status->size == 0;
+  if (is_empty) {
     summary.is_cut_short = true;
     summary.warnings.emplace_back("nothing was recorded: no JVM started with the agent");
-  } else if (has_jvms && wants_figures && !summary.is_cut_short) {
+  } else if (has_jvms && wants_figures && !summary.is_cut_short && !plan.request.loop) {
     read_summary(options.output, summary);
   }
   return summary;

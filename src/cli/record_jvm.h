@@ -22,7 +22,8 @@ struct AgentPlan {
 
 // Leaves `options.events` in perf's words if perf is to be used.
 AgentPlan plan_agent(record::RecordOptions& options, const record::Launch& launch,
-                     const std::vector<int32_t>& pids, bool allows_agent);
+                     const std::vector<int32_t>& pids, bool allows_agent,
+                     const std::optional<jvm::Loop>& loop);
 
 void prepare_launch(const AgentPlan& plan, const std::string& output, record::Launch& launch);
 

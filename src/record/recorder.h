@@ -19,7 +19,7 @@ struct RecordOptions {
 };
 
 // Called once everything is set up, before a command starts, with what the user should know by
-// then.
+// then. A continuous recording calls it again with later warnings.
 using OnStart = std::function<void(const std::vector<std::string>& warnings)>;
 
 // Starts the target, and returns when it has ended, the time is up, or the disk is full. In the

@@ -35,6 +35,9 @@ std::optional<double> nanoseconds_per(std::string_view unit) {
   if (unit == "m" || unit == "min") {
     return 60e9;
   }
+  if (unit == "h" || unit == "d") {
+    return unit == "h" ? 3600e9 : 86400e9;
+  }
 
   const auto* scale = std::ranges::find(time_scales, unit.empty() ? "s" : unit, &Scale::unit);
   return scale != time_scales.end() ? std::optional(scale->size) : std::nullopt;

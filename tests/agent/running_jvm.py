@@ -7,6 +7,7 @@ import signal
 import socket
 import subprocess
 import time
+from collections import Counter
 from pathlib import Path
 
 HERE = Path(__file__).parent
@@ -97,6 +98,14 @@ class RunningJvm:
         verdict, _, text = reply.read_text().partition("\n")
         assert verdict == expect, f"{options}: {text}"
         return text.strip()
+
+    def counters(self):
+        lines = [line.rsplit(" ", 1) for line in self.command("counters").splitlines()]
+        return Counter({name: int(total) for name, total in lines})
+
+    def wait_for_more(self, counter, amount):
+        goal = self.counters()[counter] + amount
+        wait_for(lambda: self.counters()[counter] >= goal)
 
     def count(self, what):
         """The entries of /proc/PID/fd or /proc/PID/task."""

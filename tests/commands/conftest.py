@@ -4,8 +4,11 @@ import os
 from pathlib import Path
 
 import pytest
+from java_workspace import busy, classes
 from recording import ordinary_workspace
 from workspace import Workspace
+
+__all__ = ["busy", "classes"]
 
 
 @pytest.fixture(scope="session")

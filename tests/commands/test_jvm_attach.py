@@ -10,8 +10,6 @@ from pathlib import Path
 import pytest
 from java_workspace import (
     JAVA,
-    busy,
-    classes,
     is_flushed,
     read_until,
     running,
@@ -20,8 +18,6 @@ from java_workspace import (
     wait_for,
     wait_until_ready,
 )
-
-__all__ = ["busy", "classes"]
 
 
 def attach(work, pid, *options, **run_options):

@@ -10,8 +10,6 @@ import pytest
 from java_workspace import (
     JAVA,
     JAVA_HOME,
-    busy,
-    classes,
     is_flushed,
     running,
     sampled_pids,
@@ -19,8 +17,6 @@ from java_workspace import (
     wait_for,
     wait_until_ready,
 )
-
-__all__ = ["busy", "classes"]
 
 
 def script(*commands):

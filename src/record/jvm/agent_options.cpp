@@ -47,6 +47,19 @@ std::string event_options(std::string_view event, const Request& request) {
                      interval ? fmt::format(",interval={}", *interval) : "");
 }
 
+// The limits also bound what piles up if nobody takes the files away.
+std::string loop_options(const Loop& loop) {
+  std::string options = fmt::format(",loop={}ms", loop.period_ns / 1'000'000);
+
+  if (loop.limits.size_bytes != 0) {
+    options += fmt::format(",maxsize={}", loop.limits.size_bytes);
+  }
+  if (loop.limits.age_ns != 0) {
+    options += fmt::format(",maxage={}ms", loop.limits.age_ns / 1'000'000);
+  }
+  return options;
+}
+
 std::array<std::string, 2> places_of_agent() {
   const std::filesystem::path folder =
       std::filesystem::read_symlink("/proc/self/exe").parent_path();
@@ -88,7 +101,7 @@ std::string start_options(const Request& request) {
   if (request.timeout_ns) {
     options += fmt::format(",timeout={}ms", *request.timeout_ns / 1'000'000 + 1);
   }
-  return options;
+  return request.loop ? options + loop_options(*request.loop) : options;
 }
 
 std::string escape_option(std::string_view value) {

@@ -5,13 +5,24 @@
 #include <string>
 #include <vector>
 
+#include "core/jfr/retention.h"
+
 namespace hotlens::jvm {
+
+// A continuous recording.
+struct Loop {
+  uint64_t period_ns = 0;
+  jfr::RetentionLimits limits;
+};
+
+constexpr std::string_view loop_name_pattern = "jvm-%p-%t-%n.jfr";
 
 struct Request {
   std::vector<std::string> events;       // With none, `cpu`.
   std::optional<uint64_t> frequency_hz;  // Of the clock events, and roughly of cycles.
   std::optional<uint64_t> period;        // Of the event beside `wall`, in place of a frequency.
   std::optional<uint64_t> timeout_ns;
+  std::optional<Loop> loop;
 };
 
 constexpr std::string_view agent_file_name = "libhotlens.so";

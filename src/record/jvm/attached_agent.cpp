@@ -97,14 +97,17 @@ void AttachedAgent::wait_for_start_up() const {
 
 std::string AttachedAgent::start(const Request& request) {
   wait_for_start_up();
-  const std::string path = folder_.path_of(MeetingFolder::recording_name);
 
   // A hotlens that was killed has left the agent running.
-  if (folder_.open(MeetingFolder::recording_name)) {
-    stop_writing_to(path);
+  stop_writing_into(folder_.path());
+
+  const std::string path =
+      folder_.path_of(request.loop ? loop_name_pattern : MeetingFolder::recording_name);
+  std::string warnings = command(start_options(request) + ",file=" + path);
+  if (request.loop) {
+    return warnings;
   }
 
-  std::string warnings = command(start_options(request) + ",file=" + path);
   auto recording = folder_.open(MeetingFolder::recording_name);
   if (!recording) {
     throw Error("the agent in process {} did not create {}", process_.pid(), path);
@@ -114,9 +117,9 @@ std::string AttachedAgent::start(const Request& request) {
   return warnings;
 }
 
-void AttachedAgent::stop_writing_to(const std::string& path) {
+void AttachedAgent::stop_writing_into(const std::string& folder) {
   const std::string status = command("status");
-  if (status.starts_with("running") && status.ends_with(path)) {
+  if (status.starts_with("running") && status.find(" " + folder + "/") != std::string::npos) {
     stop();
   }
 }

@@ -20,10 +20,14 @@ class AttachedAgent {
   // Does nothing if the JVM has ended.
   void stop();
 
-  // Stops a recording that somebody else started, if that is its file.
-  void stop_writing_to(const std::string& path);
+  // Stops a recording that somebody else started, if its file is in that folder.
+  void stop_writing_into(const std::string& folder);
 
-  // What start() began. It stays readable when the JVM and its /tmp are gone.
+  // Where the files of a loop appear.
+  const File& spool() const { return folder_.folder(); }
+
+  // What start() began, unless that was a loop. It stays readable when the JVM and its /tmp are
+  // gone.
   File take_recording() { return std::move(recording_); }
 
  private:

@@ -1,40 +1,39 @@
 #include "record/jvm/jvm_recorder.h"
 
+#include <fcntl.h>
+
 #include <filesystem>
 #include <list>
 
-#include "core/jfr/separator.h"
 #include "record/jvm/attached_agent.h"
+#include "record/jvm/chunk_copy.h"
 #include "record/jvm/launch.h"
+#include "record/jvm/loop_folder.h"
 #include "record/writing/output_files.h"
-#include "sources/jfr/chunk_finder.h"
 #include "sources/jfr/side_recordings.h"
 #include "sources/side_folder.h"
 #include "support/error.h"
-#include "support/mapped_file.h"
 
 namespace hotlens::jvm {
 namespace {
 
 using record::Clock;
 
-// What a kill left after a JVM's last chunk would make the JDK's tools reject the whole file.
-void append_chunks(const File& recording, const File& output) {
-  const MappedFile content(recording);
+using Take = LoopFolder::Take;
 
-  for (const jfr::ChunkPlace& chunk : jfr::find_chunks(content.bytes()).chunks) {
-    if (chunk.is_cut) {
-      continue;
-    }
-    if (chunk.offset == 0 && output.status().size != 0) {
-      output.write_all(as_bytes(jfr::separator_before(chunk.bytes)));
-    }
-    output.write_all(chunk.bytes);
-  }
+Clock::time_point deadline_of(const record::RecordOptions& options) {
+  return options.duration ? Clock::now() + *options.duration : Clock::time_point::max();
 }
 
-void wait_for_end(const record::RecordOptions& options, record::Target& target) {
-  target.wait_until(options.duration ? Clock::now() + *options.duration : Clock::time_point::max());
+// Calls `collect` now and then, until the target has ended or the time is up.
+void collect_until_end(const record::RecordOptions& options, record::Target& target,
+                       const std::function<void()>& collect) {
+  constexpr auto pause = std::chrono::milliseconds(250);
+  const Clock::time_point deadline = deadline_of(options);
+
+  while (Clock::now() < deadline && target.wait_until(std::min(deadline, Clock::now() + pause))) {
+    collect();
+  }
 }
 
 // The agents that are running for us. They stop, whatever happens to the recording.
@@ -68,7 +67,14 @@ class Attachments {
 
   bool empty() const { return agents_.empty(); }
 
-  std::vector<File> stop() {
+  void collect(LoopFolder& folder) const {
+    for (const AttachedAgent& agent : agents_) {
+      folder.collect(agent.spool(), Take::closed_files);
+    }
+  }
+
+  // Returns their recordings. Those of a loop go into its folder instead.
+  std::vector<File> stop(LoopFolder* folder = nullptr) {
     std::vector<File> recordings;
 
     for (; !agents_.empty(); agents_.pop_front()) {
@@ -77,6 +83,10 @@ class Attachments {
         agents_.front().stop();
       } catch (const Error& error) {
         warnings_.push_back(fmt::format("the last second may be missing: {}", error.what()));
+      }
+
+      if (folder != nullptr) {
+        folder->collect(agents_.front().spool(), Take::all_files);
       }
     }
     return recordings;
@@ -103,15 +113,64 @@ void attach_to_family(pid_t pid, const Request& request, Attachments& attachment
   }
 }
 
+std::vector<std::string> loop_launched(const record::RecordOptions& options, const Loop& loop,
+                                       record::Target& target, const record::OnStart& warn) {
+  LoopFolder folder(options.output, loop.limits);
+
+  // One that a killed hotlens has left still holds files.
+  std::vector<std::string> ignored;
+  if (side_folder::find(options.output, jfr::unfinished_recording_id, ignored).empty()) {
+    side_folder::create(options.output, jfr::unfinished_recording_id);
+  }
+
+  // Opened each time, since the agent makes it again if it is removed.
+  const std::string spool = side_folder::path_for(options.output);
+  const auto collect = [&](Take take) {
+    folder.collect(File(open(spool.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC), spool), take);
+    warn(folder.take_warnings());
+  };
+
+  target.start();
+  collect_until_end(options, target, [&] { collect(Take::closed_files); });
+  target.stop();
+  target.finish();
+
+  // Twice, since a JVM is not seen in the moment between two of its files.
+  release_survivors(options.output);
+  std::vector<std::string> warnings = release_survivors(options.output);
+
+  collect(Take::all_files);
+  if (std::error_code error; !folder.has_left_files()) {
+    std::filesystem::remove_all(spool, error);
+  }
+  return warnings;
+}
+
+void loop_attached(const record::RecordOptions& options, LoopFolder& folder,
+                   Attachments& attachments, record::Target& target, const record::OnStart& warn) {
+  collect_until_end(options, target, [&] {
+    attachments.collect(folder);
+    warn(folder.take_warnings());
+  });
+
+  attachments.stop(&folder);
+  warn(folder.take_warnings());
+}
+
 }  // namespace
 
 std::vector<std::string> record_launched(const record::RecordOptions& options,
-                                         record::Target& target) {
+                                         const Request& request, record::Target& target,
+                                         const record::OnStart& on_start) {
+  if (request.loop) {
+    return loop_launched(options, *request.loop, target, on_start);
+  }
+
   const File output = record::create_recording_file(options.output);
   side_folder::create(options.output, jfr::unfinished_recording_id);
 
   target.start();
-  wait_for_end(options, target);
+  target.wait_until(deadline_of(options));
   target.stop();
   target.finish();
 
@@ -135,6 +194,11 @@ std::vector<std::string> record_attached(const record::RecordOptions& options, R
         std::chrono::nanoseconds(*options.duration + std::chrono::seconds(10)).count();
   }
 
+  std::optional<LoopFolder> folder;
+  if (request.loop) {
+    folder.emplace(options.output, request.loop->limits);
+  }
+
   target.start();
   if (!target.wait_until(Clock::now() + options.delay)) {
     throw Error("nothing was recorded: it was over before the delay");
@@ -149,9 +213,14 @@ std::vector<std::string> record_attached(const record::RecordOptions& options, R
                 target.pids().front());
   }
 
-  const File output = record::create_recording_file(options.output);
+  const File output = folder ? File() : record::create_recording_file(options.output);
   on_start(attachments.take_warnings());
-  wait_for_end(options, target);
+
+  if (folder) {
+    loop_attached(options, *folder, attachments, target, on_start);
+  } else {
+    target.wait_until(deadline_of(options));
+  }
 
   for (const File& recording : attachments.stop()) {
     append_chunks(recording, output);

@@ -49,10 +49,10 @@ void add_agent(record::Launch& launch, const Request& request, const std::string
   }
 
   // Every JVM that inherits the variable gets the agent, however it is started.
-  const std::string option =
-      quoted_for_jvm(fmt::format("-agentpath:{}={},{},file={}/{}", library, start_options(request),
-                                 is_required ? "optional=folder" : "optional",
-                                 escape_option(folder_of(recording)), jfr::name_pattern));
+  const std::string option = quoted_for_jvm(
+      fmt::format("-agentpath:{}={},{},file={}/{}", library, start_options(request),
+                  is_required ? "optional=folder" : "optional", escape_option(folder_of(recording)),
+                  request.loop ? loop_name_pattern : jfr::name_pattern));
 
   const char* existing = std::getenv(options_variable);
   launch.environment[options_variable] =
@@ -70,7 +70,7 @@ std::vector<std::string> release_survivors(const std::string& recording) {
     }
 
     try {
-      AttachedAgent(*process).stop_writing_to(path);
+      AttachedAgent(*process).stop_writing_into(folder);
     } catch (const Error& error) {
       if (!process->ends_within(std::chrono::seconds(1))) {
         warnings.push_back(

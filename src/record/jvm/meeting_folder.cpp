@@ -41,7 +41,7 @@ MeetingFolder::~MeetingFolder() {
 }
 
 std::string MeetingFolder::path_of(std::string_view name) const {
-  return fmt::format("/tmp/{}/{}", name_, name);
+  return fmt::format("{}/{}", path(), name);
 }
 
 std::optional<File> MeetingFolder::open(const char* name) const {

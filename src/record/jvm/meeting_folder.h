@@ -19,8 +19,10 @@ class MeetingFolder {
   static constexpr const char* recording_name = "recording.jfr";
 
   // As the JVM sees it.
+  std::string path() const { return "/tmp/" + name_; }
   std::string path_of(std::string_view name) const;
 
+  const File& folder() const { return folder_; }
   std::optional<File> open(const char* name) const;
   void write(const char* name, Bytes content) const;
   void remove(const char* name) const;

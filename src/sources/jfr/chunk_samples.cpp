@@ -12,6 +12,7 @@ constexpr uint64_t time_steps_per_chunk = 256;
 struct Decoder {
   const SampleType* type;
   Record record;
+  LabelFields labels;
   Slot time;
   Slot thread;
   Slot stack;
@@ -31,6 +32,7 @@ Decoder make_decoder(const SampleType& sample_type, const Type& type) {
 
   return {.type = &sample_type,
           .record = Record(type),
+          .labels = LabelFields(type),
           .time = type.slot("startTime"),
           .thread = either("sampledThread", "eventThread"),
           .stack = type.slot("stackTrace"),
@@ -84,6 +86,8 @@ class SampleReader {
       if (auto found = decoders_.find(type_id); found != decoders_.end()) {
         found.value().record.read(cursor);
         add_record(found.value());
+      } else {
+        labels_.visit(type_id, cursor);
       }
     });
 
@@ -102,7 +106,8 @@ class SampleReader {
                            .weight = std::max(size_of(decoder), result_.series[series].period),
                            .stack = stack_of(record[decoder.stack]),
                            .thread = thread_of(record[decoder.thread]),
-                           .event = series};
+                           .event = series,
+                           .labels = labels_.labels_of(record, decoder.labels)};
 
     const auto count = static_cast<uint32_t>(record[decoder.count]);
     if (count <= 1) {
@@ -194,6 +199,7 @@ class SampleReader {
   HashMap<uint64_t, ThreadId> threads_;
   HashMap<uint64_t, StackId> stacks_;
   ChunkSamples result_;
+  LabelReader labels_{chunk_, result_.labels};
 };
 
 }  // namespace

@@ -1,6 +1,7 @@
 // Decodes the samples of one chunk, with their threads.
 #pragma once
 
+#include "sources/jfr/chunk_labels.h"
 #include "sources/jfr/sample_types.h"
 
 namespace hotlens::jfr {
@@ -11,10 +12,11 @@ struct ChunkThread {
   std::string name;
 };
 
-// A sample's event, thread and stack are indices into the lists here.
+// A sample's event, thread, stack and labels are indices into the lists here.
 struct ChunkSamples {
   std::vector<Series> series;
   std::vector<ChunkThread> threads;
+  ChunkLabels labels;
   std::vector<uint64_t> stack_positions;  // In the chunk. Zero for a stack that it lacks.
   std::vector<Sample> samples;            // In time order.
 };

@@ -97,6 +97,10 @@ class SampleMerger {
 
   void run() {
     add_events();
+    for (const MergedChunk& chunk : chunks_) {
+      endpoints_.insert(chunk.content.labels.endpoints.begin(),
+                        chunk.content.labels.endpoints.end());
+    }
     for (MergedChunk& chunk : chunks_) {
       add_chunk(chunk);
     }
@@ -183,8 +187,11 @@ class SampleMerger {
     }
 
     const LabelSetId origin = origin_labels(chunk.file, chunk.host, profile_.labels);
+    const std::vector<LabelSetId> labels =
+        merge_labels(content.labels.table, endpoints_, origin, profile_.labels);
+
     for (Sample& sample : content.samples) {
-      sample.labels = origin;
+      sample.labels = labels[sample.labels];
       sample.event = events[sample.event];
       sample.thread = threads[sample.thread];
       if (sample.event != no_event) {
@@ -196,6 +203,7 @@ class SampleMerger {
   std::vector<MergedChunk>& chunks_;
   Profile& profile_;
   ptrdiff_t first_event_;
+  Endpoints endpoints_;
 
   std::map<ProcessKey, const MergedChunk*> last_snapshots_;
   std::map<ProcessKey, ProcessId> processes_;
