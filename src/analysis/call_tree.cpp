@@ -4,37 +4,60 @@
 #include <numeric>
 
 namespace hotlens {
+namespace {
 
-CallTree::CallTree(const Selection& selection, Grouping grouping) : keys_(selection, grouping) {
+// By node of `tree`: whether a selected stack passes through it or ends in it.
+template <typename NodeOf>
+std::vector<uint8_t> find_needed(const Selection& selection, const PrefixTree& tree,
+                                 NodeOf node_of_stack) {
+  std::vector<uint8_t> is_needed(tree.size());
+  selection.for_each_stack(
+      [&](StackId stack, size_t, Cost) { is_needed[node_of_stack(stack)] = 1; });
+
+  for (PrefixTree::Node node = tree.size() - 1; !tree.is_root(node); --node) {
+    is_needed[tree.parent(node)] |= is_needed[node];
+  }
+  return is_needed;
+}
+
+}  // namespace
+
+CallTree::CallTree(const Selection& selection, Grouping grouping)
+    : keys_(std::make_shared<FrameKeys>(selection, grouping)) {
+  add_roots();
   const std::vector<Node> node_of_stack = add_stacks(selection);
-  nodes_.freeze();
+  add_costs(selection, [&](StackId stack) { return node_of_stack[stack]; });
+
   index_children();
-
-  const std::vector<Cost> no_costs(selection.measures().size());
-  self_ = CostMatrix(1, no_costs.size());
-  self_rows_.resize(size());
-
-  uint32_t last_row = 0;
-  selection.for_each_stack([&](StackId stack, size_t measure, Cost cost) {
-    uint32_t& row = self_rows_[node_of_stack[stack]];
-    if (row == 0) {
-      row = ++last_row;
-      self_.append(no_costs);
+  for (Node node = 0; node < size(); ++node) {
+    const auto first = children_.begin() + child_starts_[node];
+    const auto last = children_.begin() + child_starts_[node + 1];
+    if (last - first > 1) {
+      std::ranges::sort(first, last, {}, [this](Node child) { return key(child); });
     }
-    self_.at(row, measure) += cost;
-  });
+  }
+}
+
+CallTree::CallTree(const Selection& selection, const CallPaths& paths)
+    : keys_(paths.keys()), paths_(&paths) {
+  add_roots();
+  add_paths(selection);
+  add_costs(selection, [this](StackId stack) { return node_of(stack); });
+  index_children();
+}
+
+void CallTree::add_roots() {
+  for (Node root = 0; root < stack_end_count; ++root) {
+    nodes_.push_back({PrefixTree::no_parent, root});
+  }
 }
 
 // Each stack costs one step beyond its parent, however deep it is.
 std::vector<CallTree::Node> CallTree::add_stacks(const Selection& selection) {
   const StackTree& stacks = selection.profile().stacks;
+  const std::vector<uint8_t> is_needed = find_needed(selection, stacks, std::identity());
 
-  std::vector<uint8_t> is_needed(stacks.size());
-  selection.for_each_stack([&](StackId stack, size_t, Cost) { is_needed[stack] = 1; });
-  for (StackId stack = stacks.size() - 1; !stacks.is_root(stack); --stack) {
-    is_needed[stacks.parent(stack)] |= is_needed[stack];
-  }
-
+  PrefixTree merged(stack_end_count);
   std::vector<Node> node_of_stack(stacks.size());
   std::iota(node_of_stack.begin(), node_of_stack.begin() + stack_end_count, 0);
 
@@ -44,18 +67,72 @@ std::vector<CallTree::Node> CallTree::add_stacks(const Selection& selection) {
     }
 
     Node node = node_of_stack[stacks.parent(stack)];
-    for (const Key key : keys_.keys_of(stacks.key(stack))) {
-      if (!selection.collapses_recursion() || key != this->key(node)) {
-        node = nodes_.child(node, key);
+    for (const Key key : keys_->keys_of(stacks.key(stack))) {
+      if (!selection.collapses_recursion() || is_root(node) || key != merged.key(node)) {
+        node = merged.child(node, key);
       }
     }
     node_of_stack[stack] = node;
   }
+
+  merged.freeze();
+  nodes_.reserve(merged.size());
+  for (Node node = stack_end_count; node < merged.size(); ++node) {
+    nodes_.push_back({merged.parent(node), merged.key(node)});
+  }
   return node_of_stack;
 }
 
+// A frame that is not shown passes its samples and its children on to its parent.
+void CallTree::add_paths(const Selection& selection) {
+  const PrefixTree& paths = paths_->nodes();
+  const std::vector<uint8_t> is_needed =
+      find_needed(selection, paths, [this](StackId stack) { return paths_->node_of(stack); });
+
+  node_of_path_.resize(paths.size());
+  std::iota(node_of_path_.begin(), node_of_path_.begin() + stack_end_count, 0);
+  kinds_.assign(stack_end_count, FrameKind::incomplete);
+  kinds_[complete_root] = FrameKind::unknown;
+  nodes_.reserve(paths.size());
+  kinds_.reserve(paths.size());
+
+  for (Node path = stack_end_count; path < paths.size(); ++path) {
+    if (is_needed[path] == 0) {
+      continue;
+    }
+
+    const CallPaths::Step& step = paths_->steps()[paths.key(path)];
+    const Node above = node_of_path_[paths.parent(path)];
+    const bool is_hidden = selection.is_folded(step.function) ||
+                           (step.is_inlined && !selection.shows_inlines()) ||
+                           (selection.collapses_recursion() && step.key == key(above));
+
+    node_of_path_[path] = is_hidden ? above : size();
+    if (!is_hidden) {
+      nodes_.push_back({above, step.key});
+      kinds_.push_back(step.kind);
+    }
+  }
+}
+
+template <typename NodeOf>
+void CallTree::add_costs(const Selection& selection, NodeOf node_of_stack) {
+  self_rows_.resize(size());
+
+  uint32_t last_row = 0;
+  selection.for_each_stack([&](StackId stack, size_t, Cost) {
+    uint32_t& row = self_rows_[node_of_stack(stack)];
+    row = row != 0 ? row : ++last_row;
+  });
+
+  self_ = CostMatrix(last_row + 1, selection.measures().size());
+  selection.for_each_stack([&](StackId stack, size_t measure, Cost cost) {
+    self_.at(self_rows_[node_of_stack(stack)], measure) += cost;
+  });
+}
+
+// Counts, then fills each node's run of children from its end.
 void CallTree::index_children() {
-  // Count, then fill each node's run of children from its end.
   child_starts_.assign(size() + 1, 0);
   for (Node node = stack_end_count; node < size(); ++node) {
     ++child_starts_[parent(node)];
@@ -63,29 +140,23 @@ void CallTree::index_children() {
   std::partial_sum(child_starts_.begin(), child_starts_.end(), child_starts_.begin());
 
   children_.resize(size() - stack_end_count);
-  for (Node node = stack_end_count; node < size(); ++node) {
+  for (Node node = size() - 1; !is_root(node); --node) {
     children_[--child_starts_[parent(node)]] = node;
-  }
-
-  for (Node node = 0; node < size(); ++node) {
-    const auto first = children_.begin() + child_starts_[node];
-    const auto last = children_.begin() + child_starts_[node + 1];
-    if (last - first > 1) {
-      std::ranges::sort(first, last, {}, [this](Node child) { return nodes_.key(child); });
-    }
   }
 }
 
-CostMatrix CallTree::total_costs() const {
-  CostMatrix totals(size(), measure_count());
+const CostMatrix& CallTree::total_costs() const {
+  return totals_->get([this] {
+    CostMatrix totals(size(), measure_count());
 
-  for (Node node = size(); node-- > 0;) {
-    totals.add(node, self_costs(node));
-    if (!is_root(node)) {
-      totals.add(parent(node), totals[node]);
+    for (Node node = size(); node-- > 0;) {
+      totals.add(node, self_costs(node));
+      if (!is_root(node)) {
+        totals.add(parent(node), totals[node]);
+      }
     }
-  }
-  return totals;
+    return totals;
+  });
 }
 
 }  // namespace hotlens

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include <map>
+#include "analysis/tree_sums.h"
 
 namespace hotlens {
 namespace {
@@ -12,30 +12,13 @@ using MaybeKey = std::optional<Key>;
 
 constexpr std::string_view label_prefix = "label:";
 
-// Adds up the nodes by key_of(node), except those that have a node of the same key above them. The
-// total of a node is what the walk has passed between entering and leaving it.
 template <typename KeyOf>
 CostMatrix totals_by(const CallTree& tree, KeyOf key_of) {
-  CostMatrix totals(tree.labels().size(), tree.measure_count());
-  CostMatrix passed(1, tree.measure_count());
-  std::vector<uint32_t> open(tree.labels().size());
-
-  const auto enter = [&](Node node) {
-    if (const MaybeKey key = key_of(node); key && open[*key]++ == 0) {
-      totals.subtract(*key, passed[0]);
+  return sum_totals(tree, tree.labels().size(), [&](Node node, auto use) {
+    if (const MaybeKey key = key_of(node)) {
+      use(*key);
     }
-    passed.add(0, tree.self_costs(node));
-  };
-  const auto leave = [&](Node node) {
-    if (const MaybeKey key = key_of(node); key && --open[*key] == 0) {
-      totals.add(*key, passed[0]);
-    }
-  };
-
-  for (Node root = 0; root < stack_end_count; ++root) {
-    tree.walk(root, enter, leave);
-  }
-  return totals;
+  });
 }
 
 template <typename KeyOf>
@@ -43,7 +26,7 @@ CostMatrix self_costs_by(const CallTree& tree, KeyOf key_of) {
   CostMatrix self(tree.labels().size(), tree.measure_count());
 
   for (Node node = 0; node < tree.size(); ++node) {
-    if (const MaybeKey key = key_of(node)) {
+    if (const MaybeKey key = tree.has_self_costs(node) ? key_of(node) : MaybeKey()) {
       self.add(*key, tree.self_costs(node));
     }
   }
@@ -84,7 +67,7 @@ std::string name_or_unknown(const std::string& name) {
 CostTable flat_table(const CallTree& tree, SortOrder order) {
   // A root has samples of its own only if all their frames were folded away.
   const auto key_of = [&](Node node) {
-    const bool is_bare_root = tree.is_root(node) && !has_samples(tree.self_costs(node));
+    const bool is_bare_root = tree.is_root(node) && !tree.has_self_costs(node);
     return is_bare_root ? MaybeKey() : tree.key(node);
   };
 

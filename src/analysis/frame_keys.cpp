@@ -139,10 +139,24 @@ class Grouper {
 
 }  // namespace
 
+std::optional<Grouping> grouping_called(std::string_view word) {
+  static const std::map<std::string_view, Grouping> groupings = {{"function", Grouping::function},
+                                                                 {"line", Grouping::line},
+                                                                 {"file", Grouping::file},
+                                                                 {"module", Grouping::module}};
+
+  const auto found = groupings.find(word);
+  return found != groupings.end() ? std::optional(found->second) : std::nullopt;
+}
+
+std::string name_of_root(StackId root) {
+  const StackEnd end = StackTree::end_of_root(root);
+  return end == StackEnd::complete ? "[root]" : fmt::format("[incomplete: {}]", describe(end));
+}
+
 FrameKeys::FrameKeys(const Selection& selection, Grouping grouping) {
-  labels_.push_back({"[root]"});
-  for (StackId root = 1; root < stack_end_count; ++root) {
-    labels_.push_back({fmt::format("[incomplete: {}]", describe(StackTree::end_of_root(root)))});
+  for (StackId root = 0; root < stack_end_count; ++root) {
+    labels_.push_back({name_of_root(root)});
   }
 
   Grouper grouper(selection, grouping, labels_);

@@ -32,13 +32,19 @@ enum class Grouping {
   module,
 };
 
+// By the word for it after `report --by`.
+std::optional<Grouping> grouping_called(std::string_view word);
+
+// `[incomplete: REASON]`, or `[root]`.
+std::string name_of_root(StackId root);
+
 using Key = uint32_t;
 
 class FrameKeys {
  public:
   FrameKeys(const Selection& selection, Grouping grouping);
 
-  // The first keys stand for the roots of stacks: `[incomplete: REASON]`, or `[root]`.
+  // The first keys stand for the roots of stacks.
   const std::vector<Label>& labels() const { return labels_; }
 
   // From the outside in. Empty if all of the location's functions are folded away.

@@ -1,6 +1,7 @@
 // hotlens check: how far a profile can be trusted, and what would improve it.
 #include <memory>
 
+#include "analysis/findings.h"
 #include "cli/check_formats.h"
 #include "cli/reading.h"
 
@@ -12,17 +13,6 @@ struct CheckOptions {
   std::string format = "text";
   bool is_verbose = false;
 };
-
-// The members of a group repeat the stacks of their leader, and would count them again.
-std::vector<Measure> measures_to_check(const Profile& profile,
-                                       const std::vector<std::string>& wanted) {
-  std::vector<Measure> measures = choose_measures(profile, wanted);
-
-  std::erase_if(measures, [&](const Measure& measure) {
-    return wanted.empty() && profile.events[measure.events.front()].is_read_with_another;
-  });
-  return measures;
-}
 
 int run_check(const CheckOptions& options) {
   const Reading reading(options.reading, false);

@@ -2,9 +2,9 @@
 #include <set>
 
 #include "analysis/advice.h"
+#include "analysis/units.h"
 #include "cli/check_formats.h"
 #include "cli/json.h"
-#include "cli/units.h"
 
 namespace hotlens::cli {
 namespace {

@@ -1,7 +1,7 @@
 // The comparison as CSV.
+#include "analysis/units.h"
 #include "cli/csv.h"
 #include "cli/diff_formats.h"
-#include "cli/units.h"
 
 namespace hotlens::cli {
 namespace {

@@ -1,7 +1,7 @@
 // The comparison as JSON.
+#include "analysis/units.h"
 #include "cli/diff_formats.h"
 #include "cli/json.h"
-#include "cli/units.h"
 
 namespace hotlens::cli {
 namespace {

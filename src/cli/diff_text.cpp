@@ -2,9 +2,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "analysis/units.h"
 #include "cli/diff_formats.h"
 #include "cli/text_table.h"
-#include "cli/units.h"
 
 namespace hotlens::cli {
 namespace {

@@ -1,6 +1,5 @@
 // hotlens report: tables and trees of where the cost is.
 #include <algorithm>
-#include <map>
 #include <memory>
 
 #include "analysis/flat_tables.h"
@@ -31,24 +30,14 @@ struct ReportOptions {
   bool has_full_names = false;
 };
 
-std::optional<Grouping> frame_grouping(std::string_view by) {
-  static const std::map<std::string_view, Grouping> groupings = {{"function", Grouping::function},
-                                                                 {"line", Grouping::line},
-                                                                 {"file", Grouping::file},
-                                                                 {"module", Grouping::module}};
-
-  const auto found = groupings.find(by);
-  return found != groupings.end() ? std::optional(found->second) : std::nullopt;
-}
-
 void check_combination(const ReportOptions& options) {
-  if (!frame_grouping(options.by) && !is_sample_field(options.by)) {
+  if (!grouping_called(options.by) && !is_sample_field(options.by)) {
     throw Error::usage("--by {}: expected {}", options.by, row_kinds);
   }
   if (!options.tree.empty() && !options.function.empty()) {
     throw Error::usage("--tree and --calls are different views; give one of them");
   }
-  if (!options.tree.empty() && !frame_grouping(options.by)) {
+  if (!options.tree.empty() && !grouping_called(options.by)) {
     throw Error::usage("--tree goes with --by function, line, file or module");
   }
   if (!options.function.empty() && options.by != "function" && options.by != "line") {
@@ -71,7 +60,7 @@ std::vector<ReportSection> call_sections(const Selection& selection, const CallT
 }
 
 std::vector<ReportSection> make_sections(const Selection& selection, const ReportOptions& options) {
-  const auto grouping = frame_grouping(options.by);
+  const auto grouping = grouping_called(options.by);
   if (!grouping) {
     return {{"rows", field_table(selection, options.by)}};
   }
@@ -90,8 +79,8 @@ std::vector<ReportSection> make_sections(const Selection& selection, const Repor
   const double default_percent = options.format == "text" ? default_text_tree_percent : 0;
   const double least_share =
       (options.least_percent >= 0 ? options.least_percent : default_percent) / 100;
-  const auto make_table = options.tree == "top-down" ? top_down_table : bottom_up_table;
-  return {{"rows", make_table(tree, selection.measures(), least_share)}};
+  const auto direction = options.tree == "top-down" ? Direction::top_down : Direction::bottom_up;
+  return {{"rows", tree_table(tree, direction, selection.measures(), least_share)}};
 }
 
 // Only text is shortened unasked, and its trees are bounded by share instead.

@@ -2,9 +2,9 @@
 #include <functional>
 
 #include "analysis/ratios.h"
+#include "analysis/units.h"
 #include "cli/csv.h"
 #include "cli/report_formats.h"
-#include "cli/units.h"
 
 namespace hotlens::cli {
 namespace {

@@ -1,8 +1,8 @@
 // The report as JSON. Rows are written one at a time, since a tree can have millions.
 #include "analysis/ratios.h"
+#include "analysis/units.h"
 #include "cli/json.h"
 #include "cli/report_formats.h"
-#include "cli/units.h"
 
 namespace hotlens::cli {
 namespace {

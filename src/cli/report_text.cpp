@@ -4,9 +4,9 @@
 #include <map>
 
 #include "analysis/ratios.h"
+#include "analysis/units.h"
 #include "cli/report_formats.h"
 #include "cli/text_table.h"
-#include "cli/units.h"
 
 namespace hotlens::cli {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "cli/units.h"
+#include "analysis/units.h"
 
 namespace hotlens::cli {
 namespace {

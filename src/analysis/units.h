@@ -6,7 +6,7 @@
 #include "model/profile.h"
 #include "support/text.h"
 
-namespace hotlens::cli {
+namespace hotlens {
 
 inline std::string format_weight(uint64_t weight, Unit unit) {
   if (unit == Unit::nanoseconds) {
@@ -31,4 +31,4 @@ constexpr std::string_view unit_title(Unit unit) {
   return unit == Unit::bytes ? "Bytes" : "Events";
 }
 
-}  // namespace hotlens::cli
+}  // namespace hotlens
