@@ -16,6 +16,7 @@ endif()
 
 include(cmake/dependencies.cmake)
 include(cmake/layer.cmake)
+include(cmake/page.cmake)
 
 # A layer sees the headers of the layers that it names, and no others.
 hotlens_layer(core core PRIVATE libiberty)
@@ -28,7 +29,10 @@ hotlens_layer(sources src/sources PUBLIC symbols PRIVATE libarchive_headers libx
 hotlens_layer(record src/record PUBLIC sources PRIVATE libarchive_headers libzstd)
 hotlens_layer(analysis src/analysis PUBLIC sources disasm)
 hotlens_layer(exchange src/exchange PUBLIC analysis)
-hotlens_layer(cli src/cli PUBLIC exchange record PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
+hotlens_layer(views src/views PUBLIC analysis PRIVATE libdeflate nlohmann_json::nlohmann_json)
+hotlens_layer(server src/server PUBLIC views PRIVATE microhttpd_headers)
+hotlens_layer(cli src/cli PUBLIC exchange record server
+  PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
 
 add_executable(hotlens src/main.cpp)
 target_link_libraries(hotlens PRIVATE cli)

@@ -36,3 +36,6 @@ hotlens_c_library(capstone_headers HEADER capstone/capstone.h)
 
 # The library itself is loaded when a pack is read or written.
 hotlens_c_library(libarchive_headers HEADER archive.h)
+
+# The library itself is loaded by `view`.
+hotlens_c_library(microhttpd_headers HEADER microhttpd.h)

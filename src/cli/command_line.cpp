@@ -15,6 +15,7 @@ constexpr size_t help_column = 30;
 constexpr const char* program_footer = R"(Examples:
   hotlens record -- ./app                  Record a program
   hotlens report                           See where its time went
+  hotlens view                             Explore it in a browser
   hotlens check                            See how far to trust that
 
 `hotlens COMMAND --help` describes one command.)";
@@ -31,6 +32,7 @@ void add_commands(CLI::App& program) {
   add_regions_command(program);
   add_check_command(program);
   add_diff_command(program);
+  add_view_command(program);
   add_export_command(program);
   add_pack_command(program);
   add_list_command(program);

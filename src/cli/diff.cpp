@@ -35,36 +35,6 @@ struct DiffOptions {
   bool has_full_names = false;
 };
 
-// Moves the files of the side before out of the positional arguments.
-void split_paths(std::vector<std::string>& paths, SideOptions& sides) {
-  const auto divider = std::ranges::find(paths, "vs");
-  std::vector<std::string>& before = sides.before_paths;
-
-  if (divider != paths.end()) {
-    if (divider == paths.begin() || divider + 1 == paths.end()) {
-      throw Error::usage("`vs` goes between the runs before and the runs after");
-    }
-    before.insert(before.end(), paths.begin(), divider);
-    paths.erase(paths.begin(), divider + 1);
-  } else if (paths.size() == 2 && before.empty()) {
-    before = {paths.front()};
-    paths.erase(paths.begin());
-  } else if (paths.size() > 2 && !sides.has_before()) {
-    throw Error::usage("put the word `vs` between the runs before and the runs after");
-  }
-
-  if (!sides.has_before()) {
-    throw Error::usage(
-        "give BEFORE and AFTER, or one recording with --before-time or --before-label. See "
-        "`hotlens diff --help`.");
-  }
-
-  // Otherwise the side after would hold the side before.
-  if (before.empty() && sides.after.time.empty() && sides.after.labels.empty()) {
-    throw Error::usage("say which part of the recording is after: --after-time or --after-label");
-  }
-}
-
 std::optional<double> parse_allowed_growth(const std::string& text) {
   if (text.empty()) {
     return std::nullopt;

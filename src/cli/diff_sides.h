@@ -33,6 +33,10 @@ struct SideOptions {
 // --before, --before-time and so on. They start a new group in the help.
 void add_side_options(Command& command, SideOptions& options);
 
+// Moves the files of the side before out of the positional arguments. Throws a usage error unless
+// both sides are then known.
+void split_paths(std::vector<std::string>& paths, SideOptions& sides);
+
 // The opened recordings of both sides, with one event chosen in each. Prints their warnings.
 class Sides {
  public:

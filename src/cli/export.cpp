@@ -5,9 +5,13 @@
 #include <filesystem>
 #include <memory>
 
+#include "cli/messages.h"
 #include "cli/reading.h"
+#include "cli/viewing.h"
 #include "exchange/folded.h"
+#include "exchange/svg.h"
 #include "support/error.h"
+#include "views/html_export.h"
 
 namespace hotlens::cli {
 namespace {
@@ -18,6 +22,7 @@ struct ExportOptions {
   std::string output = "-";
   bool has_full_names = false;
   bool counts_weights = false;
+  ViewingOptions viewing;
 };
 
 // What a format's writer is given.
@@ -34,10 +39,14 @@ struct Format {
   bool takes_all_events = false;  // Rather than one.
   bool is_binary = false;
 
-  // A format has one of these. The second is for an output that is a folder.
+  // A format has one of these. The second is for an output that is a folder, and the third for a
+  // format that opens the recordings itself.
   void (*write)(const Export& job, Output& output) = nullptr;
   void (*write_folder)(const Export& job) = nullptr;
+  void (*run)(const ExportOptions& options) = nullptr;
 };
+
+void export_html(const ExportOptions& options);
 
 // The first is the default.
 const std::vector<Format>& formats() {
@@ -48,6 +57,10 @@ const std::vector<Format>& formats() {
              write_folded(job.selection, {job.options.has_full_names, job.options.counts_weights},
                           output);
            }},
+      {.name = "svg",
+       .endings = {".svg"},
+       .write = [](const Export& job, Output& output) { write_svg(job.selection, output); }},
+      {.name = "html", .endings = {".html", ".htm"}, .run = export_html},
   };
   return table;
 }
@@ -86,10 +99,32 @@ void refuse_to_overwrite(const std::vector<std::string>& inputs, const std::stri
   }
 }
 
+void export_html(const ExportOptions& options) {
+  const Viewing viewing(options.reading, options.viewing);
+  refuse_to_overwrite(viewing.files(), options.output);
+
+  Output output(options.output);
+  const bool holds_source = views::write_html(viewing.viewer(), output);
+  output.commit();
+
+  if (holds_source) {
+    print_warning(
+        "the page holds source text of the hottest functions. --no-source leaves it out.");
+  }
+}
+
 int run_export(const ExportOptions& options) {
   const Format& format = choose_format(options);
   check_destination(format, options.output);
   refuse_to_overwrite(options.reading.paths, options.output);
+
+  if (format.run != nullptr) {
+    format.run(options);
+    return 0;
+  }
+  if (options.viewing.sides.has_before()) {
+    throw Error::usage("only --format html holds a comparison");
+  }
 
   // Only reading shows which files a folder, or no argument at all, stands for.
   Reading reading(options.reading, format.needs_lines);
@@ -127,9 +162,11 @@ void add_export_command(CLI::App& program) {
   command.flag("--full-names", options->has_full_names,
                "Keep parameters and all template arguments");
   command.flag("--weights", options->counts_weights, "Count the event's own unit, not samples");
+  add_viewing_options(command, options->viewing);
   add_reading_options(command, options->reading);
 
   command.examples(R"(  hotlens export --format folded -o app.folded
+  hotlens export -o profile.html
   hotlens export perf.data --event page-faults --thread 'worker*'
   perf record -g -o - ./app | hotlens export - --format folded)");
   command.on_run([options] { return run_export(*options); });

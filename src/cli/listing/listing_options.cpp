@@ -21,10 +21,14 @@ void add_listing_options(Command& command, ListingOptions& options) {
   command.choice("--format", {"text", "json"}, options.format, "Output format (default: text)");
   command.flag("--no-pager", options.avoids_pager, "Write straight to the terminal");
 
+  add_code_options(command, options);
+  command.flag("--bytes", options.shows_bytes, "Show the bytes of each instruction");
+}
+
+void add_code_options(Command& command, ListingOptions& options) {
   command.begin_group("Code and source");
   command.choice("-M,--syntax", {"intel", "att"}, options.syntax_name,
                  "Spelling of x86 instructions (default: intel)");
-  command.flag("--bytes", options.shows_bytes, "Show the bytes of each instruction");
   command.flag("--no-source", options.hides_source, "Leave out source lines and inline chains");
   command.list("--source-map", "OLD=NEW", options.source_mappings,
                "Look under NEW for the sources that were compiled under OLD");

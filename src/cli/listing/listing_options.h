@@ -26,6 +26,9 @@ struct ListingOptions {
 
 void add_listing_options(Command& command, ListingOptions& options);
 
+// Only those that the viewer has too.
+void add_code_options(Command& command, ListingOptions& options);
+
 // Prints the places that were tried and the way out, after a line that has given the cause.
 void print_attempts(const MissingCode& missing, Page& page);
 

@@ -1,0 +1,131 @@
+#include "views/catalog.h"
+
+#include <algorithm>
+#include <cstring>
+#include <deque>
+
+#include "analysis/diff/matching.h"
+#include "support/error.h"
+#include "support/terminal.h"
+#include "support/text.h"
+
+namespace hotlens::views {
+namespace {
+
+constexpr Key no_key = UINT32_MAX;
+
+}  // namespace
+
+std::string Catalog::Entry::id() const {
+  const std::string id = name + '\t' + module;
+  return namesakes == 0 ? id : fmt::format("{}\t{}", id, namesakes);
+}
+
+Catalog::Catalog(const Setup& setup) {
+  std::vector<Key> roots;
+  for (StackId root = 0; root < stack_end_count; ++root) {
+    roots.push_back(add(name_of_root(root), ""));
+  }
+
+  for (const ViewedRun& run : setup.runs) {
+    keys_by_run_.push_back(roots);
+    keys_by_run_.back().resize(stack_end_count + run.loaded->resolution.functions.size(), no_key);
+  }
+  if (setup.is_comparison()) {
+    add_matched(setup);
+  }
+
+  for (size_t run = 0; run < setup.runs.size(); ++run) {
+    const LoadedProfile& loaded = *setup.runs[run].loaded;
+
+    for (FunctionId id = 0; id < loaded.resolution.functions.size(); ++id) {
+      const Function& function = loaded.resolution.functions[id];
+      Key& key = keys_by_run_[run][stack_end_count + id];
+      key = key != no_key ? key : add(function.name, loaded.profile.codes[function.code].name());
+    }
+  }
+}
+
+void Catalog::add_matched(const Setup& setup) {
+  std::deque<Selection> selections;
+  std::vector<diff::Run> runs;
+  for (const ViewedRun& run : setup.runs) {
+    std::vector<Measure> measures = choose_measures(run.loaded->profile, {});
+    runs.push_back({run.side, &selections.emplace_back(*run.loaded, measures, Filter())});
+  }
+
+  for (const diff::Subject& subject : diff::match_rows(runs, "function").subjects) {
+    if (subject.members.empty()) {
+      continue;
+    }
+
+    const Key key = add(subject.name, subject.module);
+    for (const auto [run, function] : subject.members) {
+      keys_by_run_[run][stack_end_count + function] = key;
+    }
+  }
+}
+
+Key Catalog::add(std::string_view name, std::string_view module) {
+  Entry entry = {printable(name), printable(module)};
+  std::vector<Key>& namesakes = keys_by_name_and_module_[entry.id()];
+
+  entry.namesakes = namesakes.size();
+  namesakes.push_back(entries_.size());
+  entries_.push_back(std::move(entry));
+  return namesakes.back();
+}
+
+std::optional<Key> Catalog::find(const std::string& id) const {
+  const size_t second_tab = id.find('\t', id.find('\t') + 1);
+  const auto index = second_tab != std::string::npos
+                         ? parse_integer<uint32_t>(std::string_view(id).substr(second_tab + 1))
+                         : 0;
+
+  const auto found = keys_by_name_and_module_.find(id.substr(0, second_tab));
+  if (found == keys_by_name_and_module_.end() || !index || *index >= found->second.size()) {
+    return std::nullopt;
+  }
+  return found->second[*index];
+}
+
+Key Catalog::require(const std::string& id) const {
+  const std::optional<Key> key = find(id);
+  if (!key) {
+    throw Error::usage("no sampled function is called {}", id.substr(0, id.find('\t')));
+  }
+  return *key;
+}
+
+std::optional<Key> Catalog::find_only(std::string_view name) const {
+  if (std::ranges::count(entries_, name, &Entry::name) != 1) {
+    return std::nullopt;
+  }
+  return std::ranges::find(entries_, name, &Entry::name) - entries_.begin();
+}
+
+std::string Catalog::id_at(std::string_view name, std::string_view module, uint64_t address) {
+  return fmt::format("{}\t{}\t{:#x}", name, module, address);
+}
+
+std::optional<Catalog::Place> Catalog::place_in_id(std::string_view id) {
+  take_until(id, '\t');
+  const std::string module(take_until(id, '\t'));
+  return id.starts_with("0x") ? std::optional(Place{module, std::string(id)}) : std::nullopt;
+}
+
+std::vector<bool> Catalog::search(const std::string& text) const {
+  std::vector<bool> found(size());
+
+  // The root of whole stacks is not a frame.
+  for (Key key = 1; key < size(); ++key) {
+    found[key] = holds_text(entries_[key].name, text);
+  }
+  return found;
+}
+
+bool holds_text(const std::string& name, const std::string& text) {
+  return strcasestr(name.c_str(), text.c_str()) != nullptr;
+}
+
+}  // namespace hotlens::views

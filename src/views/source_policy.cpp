@@ -1,0 +1,88 @@
+#include "views/source_policy.h"
+
+#include <algorithm>
+#include <filesystem>
+
+#include "symbols/binary_cache.h"
+
+namespace hotlens::views {
+namespace {
+
+namespace fs = std::filesystem;
+
+// Each stands between spaces.
+constexpr std::string_view source_endings =
+    " .c .h .i .cc .hh .cp .cpp .hpp .cxx .hxx .c++ .h++ .C .H .inl .inc .ipp .tcc .tpp .def .ixx "
+    ".cppm .cu .cuh .m .mm .s .S .asm .ad .y .yy .l .ll .rs .go .zig .swift .d .nim .f .F .for "
+    ".f90 "
+    ".F90 .f95 .adb .ads .pas .ml .hs .jl .lua .pyx .java .kt .scala .groovy .clj .js .mjs .cjs "
+    ".ts "
+    ".jsx .tsx ";
+
+// Empty if it leads nowhere.
+fs::path real_path(const fs::path& path) {
+  std::error_code error;
+  return fs::canonical(path, error);
+}
+
+bool lies_below(const fs::path& real, const fs::path& folder) {
+  const fs::path real_folder = real_path(folder);
+  return !real_folder.empty() && std::ranges::mismatch(real_folder, real).in1 == real_folder.end();
+}
+
+// Where packages and tools put what anybody can download.
+bool is_public(const fs::path& real) {
+  const char* home = std::getenv("HOME");
+  std::vector<fs::path> folders = {"/usr/include", "/usr/src", "/usr/lib", "/usr/local/include",
+                                   "/usr/local/go"};
+
+  for (const char* folder :
+       {".cargo/registry", ".rustup", "go/pkg/mod", ".cache/debuginfod_client"}) {
+    folders.push_back(fs::path(home != nullptr ? home : "/") / folder);
+  }
+  return std::ranges::any_of(folders,
+                             [&](const fs::path& folder) { return lies_below(real, folder); });
+}
+
+// Whether the debug information is that of a program that ran on this machine, rather than a file
+// that came with the recording.
+bool is_from_here(const Module& module) {
+  const Origin& origin = module.context().origin;
+  if (module.debug_file() == nullptr) {
+    return origin.is_this_boot;
+  }
+
+  const fs::path debug_file = real_path(module.debug_file()->path());
+  const fs::path folder = fs::path(module.code().path).parent_path();
+  return origin.is_this_host &&
+         (debug_file.parent_path() == folder || debug_file.parent_path() == folder / ".debug" ||
+          lies_below(debug_file, BinaryCache().directory() + "/.build-id"));
+}
+
+bool is_allowed_by_user(const fs::path& real, const Setup& setup) {
+  const auto holds_file = [&](const std::string& folder) { return lies_below(real, folder); };
+  return std::ranges::any_of(setup.source_roots, holds_file) ||
+         std::ranges::any_of(setup.sources.mappings, holds_file, &PathMapping::to);
+}
+
+}  // namespace
+
+std::optional<std::string> objection_to_showing(const SourceFile& file, const Module& module,
+                                                const Setup& setup) {
+  const fs::path real = real_path(file.found_at);
+
+  // Whoever knows the checksum has had the file.
+  if (file.state == SourceState::verified || is_public(real)) {
+    return std::nullopt;
+  }
+  if (source_endings.find(' ' + real.extension().string() + ' ') == std::string_view::npos) {
+    return "Not shown: its name is not that of source code.";
+  }
+  if (is_allowed_by_user(real, setup) || is_from_here(module)) {
+    return std::nullopt;
+  }
+  return "Not shown: the program was not recorded on this machine. --source-root DIR allows the "
+         "files below a folder.";
+}
+
+}  // namespace hotlens::views

@@ -1,0 +1,57 @@
+// Asks a question whenever it changes.
+import { useLayoutEffect, useState } from "preact/hooks";
+import type { Answers, Route } from "../api";
+import { makeQuery, useSession, type Parameters } from "../session";
+
+export interface Asked<Answer> {
+  answer: Answer | undefined; // While it is loading, that of the question before.
+  error: string;
+  isLoading: boolean;
+}
+
+interface Outcome<Answer> {
+  question: string;
+  answer?: Answer;
+  error?: string;
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+// Without parameters there is nothing to ask yet.
+export function useAnswer<R extends Route>(
+  route: R,
+  parameters: Parameters | undefined,
+): Asked<Answers[R]> {
+  const { backend, state } = useSession();
+  const [outcome, setOutcome] = useState<Outcome<Answers[R]>>({ question: "" });
+
+  const query = parameters && makeQuery(state, parameters);
+  const question = query ? `${route}?${query.toString()}` : "";
+
+  // A plain effect would wait for the next frame before it asks.
+  useLayoutEffect(() => {
+    const controller = new AbortController();
+    const settle = (settled: Outcome<Answers[R]>) => {
+      if (!controller.signal.aborted) {
+        setOutcome(settled);
+      }
+    };
+
+    if (query) {
+      backend.ask(route, query, controller.signal).then(
+        (answer) => settle({ question, answer }),
+        (error: unknown) => settle({ question, error: messageOf(error) }),
+      );
+    }
+    return () => controller.abort();
+  }, [question]);
+
+  const isCurrent = outcome.question === question;
+  return {
+    answer: query && outcome.answer,
+    error: isCurrent ? (outcome.error ?? "") : "",
+    isLoading: query !== undefined && !isCurrent,
+  };
+}

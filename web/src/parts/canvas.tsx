@@ -1,0 +1,33 @@
+// A canvas that is sharp on any screen, and is drawn in CSS pixels whenever it is rendered.
+import type { JSX } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
+
+export type Paint = (context: CanvasRenderingContext2D) => void;
+
+interface Props {
+  width: number;
+  height: number;
+  paint: Paint;
+  inputs?: unknown[]; // If given, it is drawn only when one of them changes.
+}
+
+export function Canvas({ width, height, paint, inputs }: Props): JSX.Element {
+  const element = useRef<HTMLCanvasElement>(null);
+
+  useLayoutEffect(
+    () => {
+      const canvas = element.current as HTMLCanvasElement;
+      canvas.width = Math.round(width * devicePixelRatio);
+      canvas.height = Math.round(height * devicePixelRatio);
+
+      const context = canvas.getContext("2d");
+      if (context && canvas.width > 0 && canvas.height > 0) {
+        context.scale(devicePixelRatio, devicePixelRatio);
+        paint(context);
+      }
+    },
+    inputs && [width, height, ...inputs],
+  );
+
+  return <canvas ref={element} style={{ width, height }} />;
+}

@@ -1,0 +1,110 @@
+// The stacks of one thread, in the order of time.
+import type { JSX } from "preact";
+import { useMemo } from "preact/hooks";
+import type { Chart, SampledFunction } from "../../api";
+import { useAnswer } from "../../hooks/use_answer";
+import { colourOfKind } from "../../model/colours";
+import { describeSpan, keptThreads, threadsOf, type Span } from "../../model/filters";
+import { formatDuration } from "../../model/format";
+import { BoxCanvas } from "../../parts/box_canvas";
+import { addBox, type BoxRows } from "../../parts/box_paint";
+import { Facts } from "../../parts/floating";
+import { Loaded } from "../../parts/status";
+import { useSession, type Session } from "../../session";
+import { binsFor } from "./rate_graph";
+import type { TimeProps } from "./timeline";
+
+const binPixels = 2;
+
+interface Visit {
+  function: SampledFunction;
+  span: Span;
+}
+
+function layOut(
+  chart: Chart,
+  span: Span,
+  bins: number,
+  { overview, isDark }: Session,
+): BoxRows<Visit> {
+  const rows: BoxRows<Visit> = [];
+  const timeAt = (bin: number) => span.start + (bin / bins) * (span.end - span.start);
+
+  for (let start = 0; start < chart.boxes.length; start += 5) {
+    const [index = 0, kind = 0, depth = 0, first = 0, end = 0] = chart.boxes.slice(
+      start,
+      start + 5,
+    );
+    const sampled = chart.functions[index] as SampledFunction;
+
+    addBox(rows, {
+      item: { function: sampled, span: { start: timeAt(first), end: timeAt(end) } },
+      ...{ name: sampled.name, depth, left: first / bins, right: end / bins },
+      fill: colourOfKind(overview.kinds[kind], sampled.name, isDark),
+    });
+  }
+  return rows;
+}
+
+function describe({ function: sampled, span }: Visit): JSX.Element {
+  const length = `about ${formatDuration(span.end - span.start)}`;
+  return (
+    <Facts
+      facts={[
+        ["From", describeSpan(span)],
+        ["For", length],
+        ["Module", sampled.module],
+      ]}
+    />
+  );
+}
+
+function Boxes({ chart, span, bins, onChoose }: TimeProps & { chart: Chart; bins: number }) {
+  const session = useSession();
+  const rows = useMemo(() => layOut(chart, span, bins, session), [chart, session.isDark]);
+
+  if (rows.length === 0) {
+    return <p class="no-rows">The thread has no samples of this event here</p>;
+  }
+  return (
+    <BoxCanvas
+      label="Flame chart"
+      {...{ rows, describe }}
+      targetOf={(visit) => ({ name: visit.function.name, function: visit.function })}
+      onOpen={(box) => onChoose(box.item.span)}
+    />
+  );
+}
+
+export function FlameChart({ span, width, onChoose }: TimeProps & { width: number }): JSX.Element {
+  const { overview, state } = useSession();
+  const all = threadsOf(overview.processes);
+  const kept = keptThreads(state.filters, all);
+  const threads = all.filter(({ id }) => kept.has(id));
+  const thread = threads.find(({ id }) => String(id) === state.thread) ?? threads[0];
+
+  const bins = binsFor(width, binPixels);
+  const asked = useAnswer(
+    "chart",
+    thread && width > 0 ? { ...span, bins, thread: thread.id } : undefined,
+  );
+  const isCut = asked.answer?.boxes.some(
+    (value, index) => index % 5 === 2 && value + 1 === asked.answer?.deepest,
+  );
+
+  return (
+    <div class="track-layout chart">
+      <div>
+        <b class="text">{thread ? `${thread.name} (${thread.tid})` : "No thread is kept"}</b>
+        <p class="faint">
+          Each column shows one stack of {formatDuration((span.end - span.start) / bins)}. Click a
+          thread's name for its chart, or a box for its span.
+          {isCut && ` Only the first ${asked.answer?.deepest ?? 0} frames are drawn.`}
+        </p>
+      </div>
+      {thread && (
+        <Loaded asked={asked}>{(chart) => <Boxes {...{ chart, span, bins, onChoose }} />}</Loaded>
+      )}
+    </div>
+  );
+}
