@@ -25,10 +25,11 @@ hotlens_layer(model src/model PUBLIC support)
 hotlens_layer(symbols src/symbols PUBLIC model
   PRIVATE libdw libdeflate libxxhash liblzma libmd libzstd libzydis ${CMAKE_DL_LIBS})
 hotlens_layer(disasm src/disasm PUBLIC support PRIVATE libzydis capstone_headers ${CMAKE_DL_LIBS})
-hotlens_layer(sources src/sources PUBLIC symbols PRIVATE libarchive_headers libxxhash libzstd zlib)
+hotlens_layer(sources src/sources PUBLIC symbols
+  PRIVATE libarchive_headers libxxhash libzstd protozero zlib)
 hotlens_layer(record src/record PUBLIC sources PRIVATE libarchive_headers libzstd)
 hotlens_layer(analysis src/analysis PUBLIC sources disasm)
-hotlens_layer(exchange src/exchange PUBLIC analysis)
+hotlens_layer(exchange src/exchange PUBLIC analysis PRIVATE libdeflate protozero)
 hotlens_layer(views src/views PUBLIC analysis PRIVATE libdeflate nlohmann_json::nlohmann_json)
 hotlens_layer(server src/server PUBLIC views PRIVATE microhttpd_headers)
 hotlens_layer(cli src/cli PUBLIC exchange record server

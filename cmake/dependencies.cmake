@@ -29,6 +29,7 @@ hotlens_c_library(libmd HEADER md5.h LIBRARIES libmd.a)
 hotlens_c_library(libxxhash HEADER xxhash.h LIBRARIES libxxhash.a)
 hotlens_c_library(libzstd HEADER zstd.h LIBRARIES zstd)
 hotlens_c_library(libzydis HEADER Zydis/Zydis.h LIBRARIES Zydis)
+hotlens_c_library(protozero HEADER protozero/pbf_reader.hpp)
 hotlens_c_library(zlib HEADER zlib.h LIBRARIES z)
 
 # The library itself is loaded when AArch64 code is decoded.

@@ -6,6 +6,8 @@
 #include <map>
 #include <numeric>
 
+#include "sources/origin_labels.h"
+
 namespace hotlens {
 namespace {
 
@@ -17,7 +19,7 @@ class Grouper {
         codes_(selection.profile().codes),
         grouping_(grouping),
         labels_(labels) {
-    if (grouping == Grouping::function && selection.loaded().files.size() > 1) {
+    if (grouping == Grouping::function && holds_several_files(selection.profile().labels)) {
       group_across_builds();
     } else if (grouping == Grouping::function) {
       group_by_function();

@@ -15,14 +15,6 @@ inline std::string format_weight(uint64_t weight, Unit unit) {
   return unit == Unit::bytes ? format_bytes(weight) : format_count(weight);
 }
 
-// For JSON and CSV.
-constexpr std::string_view unit_name(Unit unit) {
-  if (unit == Unit::nanoseconds) {
-    return "nanoseconds";
-  }
-  return unit == Unit::bytes ? "bytes" : "count";
-}
-
 // For the title of a column.
 constexpr std::string_view unit_title(Unit unit) {
   if (unit == Unit::nanoseconds) {

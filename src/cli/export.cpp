@@ -8,7 +8,10 @@
 #include "cli/messages.h"
 #include "cli/reading.h"
 #include "cli/viewing.h"
+#include "exchange/firefox.h"
 #include "exchange/folded.h"
+#include "exchange/pprof.h"
+#include "exchange/speedscope.h"
 #include "exchange/svg.h"
 #include "support/error.h"
 #include "views/html_export.h"
@@ -48,6 +51,12 @@ struct Format {
 
 void export_html(const ExportOptions& options);
 
+// For a writer whose only option is --full-names.
+template <auto Write>
+void with_names(const Export& job, Output& output) {
+  Write(job.selection, job.options.has_full_names, output);
+}
+
 // The first is the default.
 const std::vector<Format>& formats() {
   static const std::vector<Format> table = {
@@ -57,6 +66,20 @@ const std::vector<Format>& formats() {
              write_folded(job.selection, {job.options.has_full_names, job.options.counts_weights},
                           output);
            }},
+      {.name = "pprof",
+       .endings = {".pb.gz", ".pprof"},
+       .needs_lines = true,
+       .takes_all_events = true,
+       .is_binary = true,
+       .write = with_names<write_pprof>},
+      {.name = "speedscope",
+       .endings = {".speedscope.json"},
+       .takes_all_events = true,
+       .write = with_names<write_speedscope>},
+      {.name = "firefox",
+       .endings = {".firefox.json"},
+       .needs_lines = true,
+       .write = with_names<write_firefox>},
       {.name = "svg",
        .endings = {".svg"},
        .write = [](const Export& job, Output& output) { write_svg(job.selection, output); }},
@@ -166,6 +189,7 @@ void add_export_command(CLI::App& program) {
   add_reading_options(command, options->reading);
 
   command.examples(R"(  hotlens export --format folded -o app.folded
+  hotlens export recordings/ -o all.pb.gz
   hotlens export -o profile.html
   hotlens export perf.data --event page-faults --thread 'worker*'
   perf record -g -o - ./app | hotlens export - --format folded)");

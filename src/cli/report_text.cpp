@@ -266,10 +266,10 @@ std::string describe_parts(const Selection& selection, const Measure& measure) {
 void print_profile_heading(const Selection& selection, Output& output) {
   const Profile& profile = selection.profile();
   const Painter painter(output.descriptor());
-  const auto [first, last] = profile.time_span();
+  const uint64_t duration = profile.duration_ns();
 
   output.print("{}{}\n", painter.paint(printable(profile.metadata.file_name), Style::heading),
-               last != first ? fmt::format(", {} long", format_duration(last - first)) : "");
+               duration != 0 ? fmt::format(", {} long", format_duration(duration)) : "");
 
   for (const Measure& measure : selection.measures()) {
     uint64_t recorded = 0;

@@ -97,6 +97,12 @@ void Profile::finish() {
   stacks.renumber_keys(new_ids);
 }
 
+bool Profile::has_wall_times() const {
+  // No machine has been up for twenty years.
+  constexpr uint64_t year_ns = uint64_t{365} * 24 * 3600 * 1'000'000'000;
+  return samples.first_time_ns > 20 * year_ns;
+}
+
 std::vector<CodeId> Profile::used_codes() const {
   std::vector<CodeId> used;
 

@@ -21,6 +21,14 @@ using StackId = PrefixTree::Node;
 
 enum class Unit : uint8_t { count, nanoseconds, bytes };
 
+// For JSON, CSV and pprof.
+constexpr std::string_view unit_name(Unit unit) {
+  if (unit == Unit::nanoseconds) {
+    return "nanoseconds";
+  }
+  return unit == Unit::bytes ? "bytes" : "count";
+}
+
 // The event of the time that threads spent off their CPUs.
 constexpr std::string_view off_cpu_event = "off-cpu";
 
@@ -127,6 +135,10 @@ struct Metadata {
   std::string recorder;
   std::vector<RecordedBuildId> build_ids;
   JvmRecorder jvm_recorder = JvmRecorder::none;
+
+  // For when the times of the samples do not tell. The start counts from 1970.
+  uint64_t start_wall_ns = 0;
+  uint64_t duration_ns = 0;
 };
 
 // Samples that were lost just before this time.
@@ -174,6 +186,18 @@ struct Profile {
   // The times of the first and the last sample.
   std::pair<uint64_t, uint64_t> time_span() const {
     return {samples.first_time_ns, samples.last_time_ns};
+  }
+
+  // Whether the times of the samples count from 1970, rather than from a boot.
+  bool has_wall_times() const;
+
+  // Zero if not known.
+  uint64_t start_wall_ns() const {
+    return has_wall_times() ? samples.first_time_ns : metadata.start_wall_ns;
+  }
+  uint64_t duration_ns() const {
+    return samples.last_time_ns != 0 ? samples.last_time_ns - samples.first_time_ns
+                                     : metadata.duration_ns;
   }
 };
 

@@ -4,6 +4,7 @@
 #include "sources/jfr/side_recordings.h"
 #include "sources/pack/opening.h"
 #include "sources/perf_data/reader.h"
+#include "sources/pprof/reader.h"
 #include "sources/text/reader.h"
 
 namespace hotlens {
@@ -24,6 +25,9 @@ std::optional<LoadedProfile> read_unpacked(Input& input, const LoadContext& cont
 
   // The other formats have no magic number.
   input.extend_head();
+  if (pprof::recognises(input)) {
+    return pprof::read(input, context);
+  }
   return text::recognises(input) ? text::read(input, context) : std::nullopt;
 }
 

@@ -1,7 +1,5 @@
 #include "sources/code_builder.h"
 
-#include <fmt/core.h>
-
 #include "support/text.h"
 
 namespace hotlens {
@@ -58,7 +56,8 @@ uint32_t CodeBuilder::function(CodeId code, const RecordedFunction& function) {
   return found->second;
 }
 
-LocationId CodeBuilder::locate(CodeId code, std::span<const RecordedFrame> frames) {
+LocationId CodeBuilder::locate(CodeId code, std::span<const RecordedFrame> frames,
+                               const BlobPlace* place) {
   Names& names = names_[code];
   PrefixTree::Node chain = 0;
 
@@ -69,7 +68,13 @@ LocationId CodeBuilder::locate(CodeId code, std::span<const RecordedFrame> frame
     }
     chain = names.recorded->chains.child(chain, found->second);
   }
-  return locate({{chain}, code});
+
+  RecordedOffset offset = {chain};
+  if (place != nullptr) {
+    names.recorded->places.push_back(*place);
+    offset.place = names.recorded->places.size();
+  }
+  return locate({offset.packed(), code});
 }
 
 LocationId CodeBuilder::locate_unknown() {

@@ -28,8 +28,10 @@ class CodeBuilder {
                     CodeKind kind = CodeKind::named);
   uint32_t function(CodeId code, const RecordedFunction& function);
 
-  // `frames` are a function and those inlined into it, from the outside in.
-  LocationId locate(CodeId code, std::span<const RecordedFrame> frames);
+  // `frames` are a function and those inlined into it, from the outside in. Each call with a
+  // place makes a new location.
+  LocationId locate(CodeId code, std::span<const RecordedFrame> frames,
+                    const BlobPlace* place = nullptr);
   LocationId locate_unknown();
 
   // Code with addresses. name_offset() is for when its binary is not found.

@@ -1,6 +1,8 @@
 // The labels that tell apart the samples of several files.
 #pragma once
 
+#include <algorithm>
+
 #include "model/labels.h"
 
 namespace hotlens {
@@ -16,6 +18,11 @@ inline LabelSetId origin_labels(std::string_view file, std::string_view host, La
 
   const LabelSetId set = labels.with(no_labels, file_label, file);
   return host.empty() ? set : labels.with(set, host_label, host);
+}
+
+// Also true of an export of several files that is read back.
+inline bool holds_several_files(const LabelTable& labels) {
+  return std::ranges::count(labels.keys(), file_label) != 0;
 }
 
 }  // namespace hotlens

@@ -1,20 +1,9 @@
 #include "sources/jfr/stack_merger.h"
 
+#include "sources/foreign_names.h"
 #include "sources/jfr/java_names.h"
-#include "support/text.h"
 
 namespace hotlens::jfr {
-namespace {
-
-BuildId parse_build_id(std::string_view hex) {
-  std::vector<uint8_t> bytes;
-  for (; hex.size() >= 2; hex.remove_prefix(2)) {
-    bytes.push_back(parse_integer<uint8_t>(hex.substr(0, 2), 16).value_or(0));
-  }
-  return BuildId(bytes);
-}
-
-}  // namespace
 
 StackMerger::StackMerger(LoadedProfile& loaded)
     : loaded_(loaded), interner_(loaded.profile.stacks) {

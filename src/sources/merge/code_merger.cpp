@@ -83,7 +83,7 @@ void CodeMerger::add_named(const Code& code, std::span<const Location> locations
     }
 
     std::ranges::reverse(frames);
-    ids.push_back(builder_.locate(merged_code, frames));
+    ids.push_back(builder_.locate(merged_code, frames, names.place_at(location.offset)));
   }
 }
 

@@ -21,6 +21,19 @@ void merge_metadata(const Metadata& part, Metadata& merged) {
   }
 }
 
+// From the first start to the last end. A part that does not say when it was has no share in that.
+void merge_span(const Profile& part, Metadata& merged) {
+  const uint64_t start = part.start_wall_ns();
+  if (start == 0) {
+    return;
+  }
+
+  const uint64_t end =
+      std::max(start + part.duration_ns(), merged.start_wall_ns + merged.duration_ns);
+  merged.start_wall_ns = merged.start_wall_ns != 0 ? std::min(merged.start_wall_ns, start) : start;
+  merged.duration_ns = end - merged.start_wall_ns;
+}
+
 void add_new_texts(const std::vector<std::string>& texts, std::vector<std::string>& all,
                    Diagnostics& merged) {
   for (const std::string& text : texts) {
@@ -62,6 +75,7 @@ void merge_findings(const Profile& part, bool is_first, Profile& merged) {
   } else {
     merge_metadata(part.metadata, merged.metadata);
   }
+  merge_span(part, merged.metadata);
   merge_diagnostics(part.diagnostics, merged.diagnostics);
 }
 

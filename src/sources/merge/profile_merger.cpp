@@ -15,9 +15,6 @@ namespace {
 
 constexpr size_t most_events = 1000;
 
-// No machine has been up since 1970 for this long: 20 years.
-constexpr uint64_t earliest_wall_time_ns = 630'000'000'000'000'000;
-
 // What is distinct within a part stays so: the second of a key goes with other parts' second.
 template <typename Key, typename Entry>
 uint32_t find_or_add(std::map<Key, std::vector<uint32_t>>& ids, std::map<Key, size_t>& seen_in_part,
@@ -34,7 +31,7 @@ uint32_t find_or_add(std::map<Key, std::vector<uint32_t>>& ids, std::map<Key, si
 
 // Times since a boot compare only on one host.
 std::string clock_of(const Profile& part) {
-  return part.time_span().first >= earliest_wall_time_ns ? "wall" : "on " + part.metadata.hostname;
+  return part.has_wall_times() ? "wall" : "on " + part.metadata.hostname;
 }
 
 }  // namespace

@@ -2,25 +2,12 @@
 
 #include <algorithm>
 
+#include "sources/foreign_names.h"
 #include "sources/text/lines.h"
 #include "symbols/short_name.h"
 
 namespace hotlens::text {
 namespace {
-
-constexpr std::string_view jit_module = "[jit]";
-
-// As the reader of perf.data calls them.
-std::string_view module_path(std::string_view module) {
-  if (module.starts_with("[kernel.kallsyms") || file_name_of(module).starts_with("vmlinux")) {
-    return "[kernel]";
-  }
-  if ((file_name_of(module).starts_with("perf-") && module.ends_with(".map")) ||
-      module == "//anon") {
-    return jit_module;
-  }
-  return module.empty() ? unknown_name : module;
-}
 
 RecordedFunction function_of(const FrameLine& frame, std::string_view path) {
   if (!frame.symbol.empty()) {
