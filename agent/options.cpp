@@ -1,10 +1,10 @@
 #include "agent/options.h"
 
 #include <algorithm>
-#include <charconv>
 #include <map>
 #include <vector>
 
+#include "agent/amounts.h"
 #include "agent/output/file_pattern.h"
 #include "agent/storage/trace.h"
 #include "agent/system/kernel.h"
@@ -45,31 +45,6 @@ std::vector<Word> split(std::string_view text) {
     }
   }
   return words;
-}
-
-using Units = std::initializer_list<std::pair<std::string_view, uint64_t>>;
-
-const Units no_units = {{"", 1}};
-const Units size_units = {{"", 1}, {"k", 1 << 10}, {"m", 1 << 20}, {"g", 1 << 30}};
-const Units interval_units = {
-    {"", 1},          {"ns", 1},    {"us", 1000},     {"ms", millisecond_ns},
-    {"s", second_ns}, {"k", 1'000}, {"m", 1'000'000}, {"g", 1'000'000'000}};
-const Units timeout_units = {{"", second_ns},         {"ms", millisecond_ns},
-                             {"s", second_ns},        {"m", 60 * second_ns},
-                             {"h", 3600 * second_ns}, {"d", 86400 * second_ns}};
-
-// Zero if the text is not a number with one of the units.
-uint64_t parse_amount(std::string text, Units units) {
-  std::ranges::transform(text, text.begin(), [](unsigned char c) { return std::tolower(c); });
-  uint64_t number = 0;
-  const char* rest = std::from_chars(text.data(), text.data() + text.size(), number).ptr;
-
-  for (const auto& [unit, factor] : units) {
-    if (rest == unit && number <= (UINT64_MAX / 4) / factor) {
-      return number * factor;
-    }
-  }
-  return 0;
 }
 
 // The format of `hotlens export` that stands in for an output of async-profiler.
@@ -149,7 +124,11 @@ class Parser {
     }
 
     if (options_.cpu_event.empty() && !has_wall_) {
-      options_.cpu_event = "cpu";
+      if (options_.events.words().empty()) {
+        options_.cpu_event = "cpu";
+      } else if (Failure failure = options_.events.take_interval(interval_text_)) {
+        return *failure;
+      }
     }
     options_.cpu_interval = interval_;
 
@@ -163,14 +142,18 @@ class Parser {
  private:
   static Failure set(uint64_t& setting, const Word& word, Units units, Range<uint64_t> range,
                      const std::string& expectation) {
-    setting = parse_amount(word.value, units);
+    setting = parse_amount(word.value, units).value_or(0);
     return range.contains(setting) ? Failure() : word.bad(expectation);
   }
 
   Failure take_setting(const Word& word) {
     constexpr Range<uint64_t> positive = {1, UINT64_MAX};
 
+    if (EventOptions::has_word(word.key)) {
+      return options_.events.take(word.key, word.value);
+    }
     if (word.key == "interval") {
+      interval_text_ = word.value;
       return set(interval_, word, interval_units, positive, "give a time such as 1ms, or a count");
     }
     if (word.key == "wall") {
@@ -242,11 +225,14 @@ class Parser {
       has_wall_ = true;
       return std::nullopt;
     }
+    if (EventOptions::has_word(word.value)) {
+      return options_.events.take(word.value, "");
+    }
     if (word.value.empty()) {
-      return word.bad("give cpu, wall or the name of a perf event");
+      return word.bad("give cpu, wall, alloc, live, lock, nativemem, socket or a perf event");
     }
     if (!options_.cpu_event.empty()) {
-      return word.bad("only wall can be recorded beside another event");
+      return word.bad("only one of cpu and the perf events can be recorded at a time");
     }
 
     options_.wants_timers = word.value == "ctimer" || word.value == "itimer";
@@ -271,7 +257,7 @@ class Parser {
   Failure take_signal(const Word& word) {
     constexpr std::array<uint64_t, 7> usable = {SIGUSR1,   SIGALRM, SIGSTKFLT, SIGURG,
                                                 SIGVTALRM, SIGPROF, SIGPWR};
-    const uint64_t number = parse_amount(word.value, no_units);
+    const uint64_t number = parse_amount(word.value, no_units).value_or(0);
     if (std::ranges::find(usable, number) == usable.end()) {
       return word.bad("give one of 10, 14, 16, 23, 26, 27 and 30");
     }
@@ -283,6 +269,7 @@ class Parser {
 
   Options options_;
   uint64_t interval_ = 0;
+  std::string interval_text_;
   bool has_wall_ = false;
 };
 

@@ -4,6 +4,7 @@
 #include <csignal>
 #include <cstdint>
 
+#include "agent/event_options.h"
 #include "agent/system/result.h"
 #include "core/jfr/retention.h"
 
@@ -22,6 +23,7 @@ struct Options {
   bool wants_timers = false;  // For `cpu`.
   uint64_t cpu_interval = 0;  // Nanoseconds or counts. Zero stands for the event's default.
   uint64_t wall_interval_ns = 0;
+  EventOptions events;
 
   std::string file;
   std::string file_pattern;  // As it was typed.

@@ -41,8 +41,9 @@ Result<std::unique_ptr<Session>> Session::prepare(Jvm& jvm, const Options& optio
 
   // Without it, compiled code describes its inlining only at safepoints.
   if (jvm.layout) {
-    turn_on_flag(*jvm.layout, "DebugNonSafepoints");
+    set_flag(*jvm.layout, "DebugNonSafepoints", true);
   }
+  EventSet::prepare(jvm, options.events);
   return std::make_unique<Session>(jvm, options, *plan, std::move(*destination));
 }
 
@@ -62,7 +63,8 @@ RecordingInfo Session::describe(bool uses_jvmti, bool is_attached) const {
           .wall_interval_ns = options_.wall_interval_ns,
           .is_user_only = plan_.attribute.exclude_kernel != 0 && !uses_jvmti,
           .is_safepoint_biased = uses_jvmti,
-          .is_attached = is_attached};
+          .is_attached = is_attached,
+          .events = options_.events.words()};
 }
 
 Result<std::string> Session::begin(JNIEnv* jni, bool is_attached) {
@@ -89,6 +91,12 @@ Result<std::string> Session::begin(JNIEnv* jni, bool is_attached) {
   }
 
   sampler_ = std::move(*sampler);
+  auto events = EventSet::start(setup, *sampler_, jni);
+  if (!events) {
+    return events.error();
+  }
+
+  events_ = std::move(*events);
   if (!worker_.start("hotlens writer", [this] { run_in_background(); })) {
     return Error{"cannot start the writer's thread"};
   }
@@ -111,6 +119,7 @@ void Session::run_in_background() {
 
     const std::lock_guard lock(mutex_);
     sampler_->maintain();
+    events_->maintain();
 
     Failure failure;
     if (now_ns() >= end_ns) {
@@ -130,6 +139,7 @@ void Session::run_in_background() {
 }
 
 Failure Session::finish() {
+  events_.reset();
   sampler_.reset();
   return destination_.close(*writer_);
 }
@@ -170,6 +180,9 @@ std::string Session::status() {
   std::string events = options_.cpu_event;
   if (options_.wall_interval_ns != 0) {
     events += events.empty() ? "wall" : " and wall";
+  }
+  if (const std::string others = options_.events.words(); !others.empty()) {
+    events += events.empty() ? others : " and " + others;
   }
 
   writer_->flush();

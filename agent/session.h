@@ -1,6 +1,7 @@
 // One recording, from its start to its end.
 #pragma once
 
+#include "agent/events/event_set.h"
 #include "agent/output/destination.h"
 #include "agent/samplers/sampler.h"
 
@@ -45,10 +46,11 @@ class Session {
   ThreadDirectory threads_;
   CodeNames names_;
 
-  // The background thread shares these two.
+  // The background thread shares these.
   std::mutex mutex_;
   std::optional<Writer> writer_;
   std::unique_ptr<Sampler> sampler_;
+  std::unique_ptr<EventSet> events_;
 };
 
 }  // namespace hotlens::agent

@@ -30,10 +30,10 @@ std::optional<uint32_t> read_number_flag(const Layout& layout, std::string_view 
   return flag != 0 ? std::optional(peek<uint32_t>(layout.flag.address.of(flag))) : std::nullopt;
 }
 
-void turn_on_flag(const Layout& layout, std::string_view name) {
+void set_flag(const Layout& layout, std::string_view name, bool value) {
   const uint64_t flag = find_flag(layout, name);
   if (flag != 0 && (layout.flag.origin.of<uint32_t>(flag) & origin_mask) == 0) {
-    *layout.flag.address.of<bool*>(flag) = true;
+    *layout.flag.address.of<bool*>(flag) = value;
   }
 }
 

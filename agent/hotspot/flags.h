@@ -10,6 +10,6 @@ std::optional<bool> read_flag(const Layout& layout, std::string_view name);
 std::optional<uint32_t> read_number_flag(const Layout& layout, std::string_view name);
 
 // Leaves alone an option that the user has set.
-void turn_on_flag(const Layout& layout, std::string_view name);
+void set_flag(const Layout& layout, std::string_view name, bool value);
 
 }  // namespace hotlens::agent

@@ -48,6 +48,12 @@ class Walker::Walk {
         continuation_(walker.continuations_.innermost_entry(thread_)) {}
 
   StackEnd run() {
+    const bool skips_native =
+        pc() == 0 && registers_.program_counter.role == at_last_java_frame.role;
+    if (const auto anchored = skips_native ? anchored_frame() : std::nullopt) {
+      go_to(*anchored, Origin::anchor);
+    }
+
     // A few steps add no frame.
     for (size_t steps = 0; !trace_.is_full() && steps < 2 * trace_.size() + 16; ++steps) {
       if (const StepResult end = step()) {

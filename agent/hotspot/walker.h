@@ -20,6 +20,9 @@ class Walker {
 
   Walker(const Walker&) = delete;
 
+  // As the program counter: skips the native frames above the thread's last Java frame.
+  static constexpr CodeAddress at_last_java_frame = {{0}, AddressRole::return_address};
+
   // Safe in a signal handler, inside a fault guard.
   StackEnd walk(const Registers& registers, const VmThread& thread, Trace& trace);
 

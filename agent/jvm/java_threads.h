@@ -20,6 +20,13 @@ class LocalFrame {
   JNIEnv* jni_;
 };
 
+// Null if there is no such class.
+inline jclass find_class(JNIEnv* jni, const char* name) {
+  jclass type = jni->FindClass(name);
+  jni->ExceptionClear();
+  return type;
+}
+
 // An array or a text that JVMTI has allocated.
 template <typename Value>
 class JvmtiMemory {

@@ -43,6 +43,12 @@ void Jvm::learn_threads(JNIEnv* jni) {
   }
 }
 
+bool Jvm::has_heap_sampling() const {
+  jint number = 0;
+  jvmti->GetVersionNumber(&number);
+  return (number & JVMTI_VERSION_MASK_MAJOR) >> JVMTI_VERSION_SHIFT_MAJOR >= 11;
+}
+
 std::string Jvm::version() const {
   std::string text;
 

@@ -16,6 +16,7 @@ struct Jvm {
   void learn_threads(JNIEnv* jni);
 
   std::string version() const;
+  bool has_heap_sampling() const;  // JVMTI 11 has brought it.
 
   JavaVM* vm;
   jvmtiEnv* jvmti;

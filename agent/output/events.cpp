@@ -48,6 +48,7 @@ void EventBatch::add_recording(const RecordingInfo& info, uint64_t time_ns) {
   for (const bool flag : {info.is_user_only, info.is_safepoint_biased, info.is_attached}) {
     body_.put_byte(flag ? 1 : 0);
   }
+  body_.put_string(info.events);
   events_.put_event(body_);
 }
 
@@ -96,14 +97,21 @@ void EventBatch::add_wall_sample(const Sample& sample) {
   }
 }
 
-void EventBatch::add_sample(const Sample& sample, const StackFlaws& flaws) {
-  samples_ += sample.weight;
+void EventBatch::add_sample(const Sample& sample, ConstantPools& pools) {
+  const StackFlaws flaws = pools.use_stack(sample.stack);
+  samples_ += is_part_of_list(sample.kind) ? 0 : sample.weight;
   gaps_ += flaws.has_gap ? sample.weight : 0;
   unloaded_ += flaws.has_unloaded ? sample.weight : 0;
   ends_[static_cast<size_t>(flaws.end)] += sample.weight;
 
   if (sample.kind == SampleKind::wall) {
     return add_wall_sample(sample);
+  }
+  if (sample.detail != 0) {
+    labels_.announce(sample, events_);
+    body_.clear();
+    detailed_.encode(sample, pools, body_);
+    return events_.put_event(body_);
   }
 
   const bool is_cpu = sample.kind == SampleKind::cpu;
@@ -119,6 +127,7 @@ const jfr::Encoder& EventBatch::finish(CounterValues& counters, uint64_t time_ns
   }
   labels_.finish(time_ns, events_);
 
+  detailed_.add_totals_to(counters);
   counters.insert({{"samples", samples_}, {"native gaps", gaps_}, {"unloaded methods", unloaded_}});
   for (size_t end = 1; end < ends_.size(); ++end) {
     counters["incomplete: " + std::string(describe(static_cast<StackEnd>(end)))] = ends_[end];

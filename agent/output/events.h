@@ -5,6 +5,7 @@
 #include <unordered_map>
 
 #include "agent/output/constant_pools.h"
+#include "agent/output/detailed_events.h"
 #include "agent/output/label_events.h"
 
 namespace hotlens::agent {
@@ -19,18 +20,19 @@ struct RecordingInfo {
   bool is_user_only = false;
   bool is_safepoint_biased = false;
   bool is_attached = false;
+  std::string events;
 };
 
 using CounterValues = std::map<std::string, uint64_t>;
 
 class EventBatch {
  public:
-  explicit EventBatch(const InternTable& /*entries*/) {}
+  explicit EventBatch(const InternTable& entries) : detailed_(entries) {}
 
   void add_mark(std::string_view mark, uint64_t time_ns);  // Unless it is empty.
   void add_recording(const RecordingInfo& info, uint64_t time_ns);
   void add_retirement(const Retirement& retirement, uint64_t time_ns);
-  void add_sample(const Sample& sample, const StackFlaws& flaws);
+  void add_sample(const Sample& sample, ConstantPools& pools);
 
   uint64_t sample_count() const { return samples_; }
   size_t size() const { return events_.size(); }
@@ -52,6 +54,7 @@ class EventBatch {
   jfr::Encoder events_;
   jfr::Encoder body_;
   LabelEvents labels_;
+  DetailedEvents detailed_;
   std::unordered_map<uint32_t, Sleep> sleeps_;
 
   uint64_t samples_ = 0;

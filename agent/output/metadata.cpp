@@ -9,7 +9,8 @@ namespace {
 
 using enum JfrType;
 
-enum Form { plain, in_pool, array, ticks, tick_span };
+// From `ticks` on they are units.
+enum Form { plain, in_pool, array, ticks, tick_span, span_ns, epoch_ms, bytes, address };
 
 struct Field {
   const char* name;
@@ -104,13 +105,79 @@ std::vector<Type> types() {
         {"pid", long_integer}, {"command", string}, {"hostname", string},
         {"cpuEvent", string}, {"cpuMechanism", string},
         {"cpuInterval", long_integer}, {"wallInterval", long_integer}, {"userOnly", boolean},
-        {"safepointBiased", boolean}, {"attached", boolean}},
+        {"safepointBiased", boolean}, {"attached", boolean}, {"events", string}},
        "Recording"},
       {counter, "hotlens.Counter", event,
        {{"startTime", long_integer, ticks}, {"name", string}, {"value", long_integer}}, "Counter"},
       {code_retired, "hotlens.CodeRetired", event,
        {{"startTime", long_integer, ticks}, {"start", long_integer}, {"compileId", long_integer}},
        "Compilation Retired"},
+  };
+  // clang-format on
+}
+
+std::vector<Field> event_fields(std::initializer_list<Field> more) {
+  std::vector<Field> fields = {{"startTime", long_integer, ticks},
+                               {"eventThread", thread, in_pool},
+                               {"stackTrace", stack_trace, in_pool}};
+  fields.insert(fields.end(), more);
+  return fields;
+}
+
+std::vector<Field> span_fields(std::initializer_list<Field> more) {
+  std::vector<Field> fields = event_fields(more);
+  fields.insert(fields.begin() + 1, {"duration", long_integer, tick_span});
+  return fields;
+}
+
+// Those of output/detailed_events.cpp.
+std::vector<Type> detailed_types() {
+  // clang-format off
+  return {
+      {floating, "float"},
+      {data_amount, "jdk.jfr.DataAmount", content_annotation, {{"value", string}}},
+      {memory_address, "jdk.jfr.MemoryAddress", content_annotation},
+
+      {old_object, "jdk.types.OldObject", value,
+       {{"address", long_integer, address}, {"type", java_class, in_pool}, {"description", string},
+        {"referrer", reference, in_pool}}},
+      {reference, "jdk.types.Reference", value, {{"object", old_object, in_pool}, {"skip", integer}}},
+      {gc_root, "jdk.types.OldObjectGcRoot", value, {{"description", string}}},
+
+      {allocation, "jdk.ObjectAllocationInNewTLAB", event,
+       event_fields({{"objectClass", java_class, in_pool}, {"allocationSize", long_integer, bytes},
+                     {"tlabSize", long_integer, bytes}}), "Allocation Sample"},
+      {monitor_enter, "jdk.JavaMonitorEnter", event,
+       span_fields({{"monitorClass", java_class, in_pool}, {"previousOwner", thread, in_pool},
+                    {"address", long_integer, address}}), "Java Monitor Blocked"},
+      {thread_park, "jdk.ThreadPark", event,
+       span_fields({{"parkedClass", java_class, in_pool}, {"timeout", long_integer, span_ns},
+                    {"until", long_integer, epoch_ms}, {"address", long_integer, address}}),
+       "Java Thread Park"},
+      {old_object_sample, "jdk.OldObjectSample", event,
+       span_fields({{"allocationTime", long_integer, ticks}, {"objectSize", long_integer, bytes},
+                    {"objectAge", long_integer, tick_span}, {"lastKnownHeapUsage", long_integer, bytes},
+                    {"object", old_object}, {"arrayElements", integer}, {"root", gc_root, in_pool},
+                    {"weight", long_integer, bytes}, {"collections", integer}}), "Old Object Sample"},
+      {socket_read, "jdk.SocketRead", event,
+       span_fields({{"host", string}, {"address", string}, {"port", integer},
+                    {"timeout", long_integer, span_ns}, {"bytesRead", long_integer, bytes},
+                    {"endOfStream", boolean}, {"scale", floating}}), "Socket Read"},
+      {socket_write, "jdk.SocketWrite", event,
+       span_fields({{"host", string}, {"address", string}, {"port", integer},
+                    {"bytesWritten", long_integer, bytes}, {"scale", floating}}), "Socket Write"},
+      {native_allocation, "hotlens.NativeAllocation", event,
+       event_fields({{"function", string}, {"address", long_integer, address},
+                     {"size", long_integer, bytes}, {"weight", long_integer, bytes}}),
+       "Native Allocation Sample"},
+      {unfreed_memory, "hotlens.UnfreedMemory", event,
+       event_fields({{"function", string}, {"address", long_integer, address},
+                     {"size", long_integer, bytes}, {"weight", long_integer, bytes},
+                     {"allocationTime", long_integer, ticks}}), "Unfreed Native Memory"},
+      {list_end, "hotlens.ListEnd", event,
+       {{"startTime", long_integer, ticks}, {"event", string}, {"since", long_integer, ticks},
+        {"untested", long_integer, bytes}},
+       "End of a List"},
   };
   // clang-format on
 }
@@ -130,6 +197,23 @@ Element annotation_of(JfrType type, const char* text) {
   return {"annotation", {{"class", id_of(type)}, {"value", text}}};
 }
 
+Element annotation_of(Form unit) {
+  switch (unit) {
+    case ticks:
+      return annotation_of(timestamp, "TICKS");
+    case epoch_ms:
+      return annotation_of(timestamp, "MILLISECONDS_SINCE_EPOCH");
+    case tick_span:
+      return annotation_of(timespan, "TICKS");
+    case span_ns:
+      return annotation_of(timespan, "NANOSECONDS");
+    case bytes:
+      return annotation_of(data_amount, "BYTES");
+    default:
+      return {"annotation", {{"class", id_of(memory_address)}}};
+  }
+}
+
 Element element_of(const Field& field) {
   Element element = {"field", {{"name", field.name}, {"class", id_of(field.type)}}};
 
@@ -137,8 +221,9 @@ Element element_of(const Field& field) {
     element.attributes.emplace_back("constantPool", "true");
   } else if (field.form == array) {
     element.attributes.emplace_back("dimension", "1");
-  } else if (field.form != plain) {
-    element.children.push_back(annotation_of(field.form == ticks ? timestamp : timespan, "TICKS"));
+  }
+  if (field.form >= ticks) {
+    element.children.push_back(annotation_of(field.form));
   }
   return element;
 }
@@ -166,8 +251,10 @@ Element element_of(const Type& type) {
 
 Element describe_all() {
   Element classes = {"metadata"};
-  for (const Type& type : types()) {
-    classes.children.push_back(element_of(type));
+  for (const std::vector<Type>& table : {types(), detailed_types()}) {
+    for (const Type& type : table) {
+      classes.children.push_back(element_of(type));
+    }
   }
 
   const time_t now = time(nullptr);

@@ -10,6 +10,7 @@ enum class JfrType : uint8_t {
   integer,
   long_integer,
   string,
+  floating,
 
   thread = 20,
   thread_group,
@@ -29,6 +30,10 @@ enum class JfrType : uint8_t {
   code_blob,
   code_content,
 
+  old_object = 45,
+  reference,
+  gc_root,
+
   sample_label = 50,
   label_set,
 
@@ -36,6 +41,8 @@ enum class JfrType : uint8_t {
   content_type,
   timestamp,
   timespan,
+  data_amount,
+  memory_address,
 
   execution_sample = 100,
   wall_clock_sample,
@@ -43,6 +50,16 @@ enum class JfrType : uint8_t {
   recording,
   counter,
   code_retired,
+
+  allocation = 120,
+  monitor_enter,
+  thread_park,
+  old_object_sample,
+  socket_read,
+  socket_write,
+  native_allocation,
+  unfreed_memory,
+  list_end,
 
   labels = 140,
   queue_time,

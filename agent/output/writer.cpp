@@ -89,7 +89,7 @@ Failure Writer::drain(Generation& generation) {
 
     pools.use_thread(sample->thread);
     pools.use_labels(sample->labels);
-    batch.add_sample(*sample, pools.use_stack(sample->stack));
+    batch.add_sample(*sample, pools);
     if (batch.size() + pools.pending_bytes() > batch_bytes) {
       write_batch(batch);
       batch = EventBatch(generation.entries);

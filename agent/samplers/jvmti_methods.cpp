@@ -57,4 +57,14 @@ EntryId JvmtiMethods::frame_of(JNIEnv* jni, const jvmtiFrameInfo& frame, const T
   return trace.intern_frame({.kind = FrameKind::optimized}, {&scope, 1});
 }
 
+EntryId JvmtiMethods::intern_stack(JNIEnv* jni, std::span<const jvmtiFrameInfo> frames,
+                                   Trace& trace) {
+  for (const jvmtiFrameInfo& frame : frames) {
+    trace.add(frame_of(jni, frame, trace));
+  }
+
+  trace.end(frames.size() > trace.size() ? StackEnd::depth_limit : StackEnd::complete);
+  return trace.intern_stack();
+}
+
 }  // namespace hotlens::agent

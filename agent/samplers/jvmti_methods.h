@@ -15,6 +15,9 @@ class JvmtiMethods {
   // The method is `<unloaded>` if its class went away since the stack was taken.
   EntryId frame_of(JNIEnv* jni, const jvmtiFrameInfo& frame, const Trace& trace);
 
+  // It is cut if there are more frames than the trace takes.
+  EntryId intern_stack(JNIEnv* jni, std::span<const jvmtiFrameInfo> frames, Trace& trace);
+
  private:
   EntryId copy(JNIEnv* jni, jmethodID method, const Trace& trace) const;
   std::vector<LineStart> lines_of(jmethodID method) const;

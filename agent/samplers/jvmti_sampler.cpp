@@ -1,4 +1,5 @@
 // Samples through GetAllStackTraces, for a JVM whose internals the agent does not know.
+#include "agent/jvm/attachment.h"
 #include "agent/labels/thread_labels.h"
 #include "agent/samplers/jvmti_methods.h"
 #include "agent/samplers/sampler.h"
@@ -12,7 +13,8 @@ class JvmtiSampler final : public Sampler {
   explicit JvmtiSampler(const SamplerSetup& setup) : setup_(setup), methods_(setup.jvm.jvmti) {}
 
   bool start() {
-    return worker_.start("hotlens jvmti", [this] { run_attached(); });
+    const bool has_clock = setup_.plan.interval != 0 || setup_.options.wall_interval_ns != 0;
+    return !has_clock || worker_.start("hotlens jvmti", [this] { run_attached(); });
   }
 
  private:
@@ -23,12 +25,11 @@ class JvmtiSampler final : public Sampler {
   };
 
   void run_attached() {
-    JavaVM* vm = setup_.jvm.vm;
-    JavaVMAttachArgs arguments = {JNI_VERSION_1_6, const_cast<char*>("hotlens jvmti"), nullptr};
+    const Attachment attachment(setup_.jvm.vm, "hotlens jvmti");
+    jni_ = attachment.jni();
 
-    if (vm->AttachCurrentThreadAsDaemon(reinterpret_cast<void**>(&jni_), &arguments) == JNI_OK) {
+    if (jni_ != nullptr) {
       run();
-      vm->DetachCurrentThread();
     }
   }
 
@@ -124,13 +125,7 @@ class JvmtiSampler final : public Sampler {
 
   EntryId intern(const jvmtiStackInfo& stack, const Storage::Lease& lease) {
     Trace trace(lease.generation(), *workspace_.as<Workspace>(), setup_.options.depth_limit);
-    for (const jvmtiFrameInfo& frame : std::span(stack.frame_buffer, stack.frame_count)) {
-      trace.add(methods_.frame_of(jni_, frame, trace));
-    }
-
-    const bool is_cut = static_cast<size_t>(stack.frame_count) > trace.size();
-    trace.end(is_cut ? StackEnd::depth_limit : StackEnd::complete);
-    return trace.intern_stack();
+    return methods_.intern_stack(jni_, std::span(stack.frame_buffer, stack.frame_count), trace);
   }
 
   void forget_ended_threads() {

@@ -9,6 +9,8 @@
 
 namespace hotlens::agent {
 
+class StackSource;
+
 class Sampler {
  public:
   virtual ~Sampler() = default;
@@ -18,6 +20,10 @@ class Sampler {
 
   // Brings the names of the Java threads up to date.
   virtual void name_threads(JNIEnv* /*jni*/) {}
+
+  // For other events to share. Null and zero if it has none. Safe in a signal handler.
+  virtual StackSource* stacks() { return nullptr; }
+  virtual uint32_t serial_of(pid_t /*thread*/) const { return 0; }
 };
 
 struct SamplerSetup {

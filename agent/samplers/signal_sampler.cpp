@@ -56,6 +56,13 @@ class SignalSampler final : public Sampler {
     });
   }
 
+  StackSource* stacks() override { return &stacks_; }
+
+  uint32_t serial_of(pid_t id) const override {
+    const SampledThread* thread = threads_.find(id);
+    return thread != nullptr ? thread->serial : 0;
+  }
+
  private:
   Jvm& jvm_;
   const CpuPlan plan_;

@@ -13,11 +13,13 @@ enum class Counter : uint8_t {
   kernel_buffer_full,
   threads_on_timers,
   threads_not_sampled,
+  holdings_thinned,
+  allocations_not_seen,
 };
 
-constexpr std::array<std::string_view, 5> counter_names = {
-    "lost: storage full", "lost: handlers busy", "lost: kernel buffer full", "threads on timers",
-    "threads not sampled"};
+constexpr std::array<std::string_view, 7> counter_names = {
+    "lost: storage full",  "lost: handlers busy", "lost: kernel buffer full", "threads on timers",
+    "threads not sampled", "held samples merged", "alloc bytes not seen"};
 
 class Counters {
  public:

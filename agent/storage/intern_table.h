@@ -25,6 +25,9 @@ class InternTable {
   // Zero if the table is full.
   EntryId intern(EntryType type, Bytes content);
 
+  // For content that seldom repeats, and so is not looked up.
+  EntryId add(Bytes content) { return allocate(0, content); }
+
   template <typename Value>
   EntryId intern_value(EntryType type, const Value& value) {
     static_assert(std::has_unique_object_representations_v<Value>, "padding would spoil the hash");

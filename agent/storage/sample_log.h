@@ -7,7 +7,25 @@
 
 namespace hotlens::agent {
 
-enum class SampleKind : uint8_t { cpu, wall, perf_event };
+enum class SampleKind : uint8_t {
+  cpu,
+  wall,
+  perf_event,
+
+  // These have an EventDetail.
+  allocation,
+  monitor_wait,
+  park,
+  native_allocation,
+  socket_read,
+  socket_write,
+
+  // The items of a list of what has not been freed, and its end.
+  live_object,
+  unfreed_memory,
+  list_end,
+};
+
 enum class ThreadState : uint8_t { runnable, sleeping };
 
 // In place of labels for which the table had no room. No entry has this id.
@@ -21,6 +39,7 @@ struct Sample {
   SampleKind kind = SampleKind::cpu;
   ThreadState state = ThreadState::runnable;
   EntryId labels = 0;  // See labels/label_set.h.
+  EntryId detail = 0;  // See event_detail.h.
 };
 
 class SampleLog {

@@ -71,6 +71,9 @@ void Storage::swap(const std::function<void(Generation&)>& drain) {
     sched_yield();
   }
 
+  if (on_retire_) {
+    on_retire_(retired);
+  }
   drain(retired);
   retired.entries.clear();
   retired.samples.clear();

@@ -60,6 +60,9 @@ class Storage {
   // `drain` read it, then empties it.
   void swap(const std::function<void(Generation&)>& drain);
 
+  // Called in each swap before `drain`, for those who keep ids or have last samples to add.
+  void on_retire(std::function<void(Generation&)> listener) { on_retire_ = std::move(listener); }
+
  private:
   bool is_filling_up(const Generation& generation) const;
   bool needs_writer(const Generation& generation) const;
@@ -69,6 +72,7 @@ class Storage {
   size_t swap_threshold_bytes_;
   Counters counters_;
   Bell& bell_;
+  std::function<void(Generation&)> on_retire_;
 };
 
 }  // namespace hotlens::agent

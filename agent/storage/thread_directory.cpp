@@ -32,6 +32,20 @@ void ThreadDirectory::mark_ended(uint32_t serial, const std::string& name) {
   just_ended_.push_back(serial);
 }
 
+void ThreadDirectory::hold(uint32_t serial) {
+  const std::lock_guard lock(mutex_);
+  ++entries_[serial].holds;
+}
+
+void ThreadDirectory::release(uint32_t serial) {
+  const std::lock_guard lock(mutex_);
+  Entry& entry = entries_[serial];
+
+  if (--entry.holds == 0 && entry.has_ended) {
+    just_ended_.push_back(serial);
+  }
+}
+
 ThreadIdentity ThreadDirectory::describe(uint32_t serial) {
   const std::lock_guard lock(mutex_);
   const auto found = entries_.find(serial);
@@ -56,7 +70,9 @@ std::vector<uint32_t> ThreadDirectory::take_renamed() {
 void ThreadDirectory::forget_ended() {
   const std::lock_guard lock(mutex_);
   for (const uint32_t serial : long_ended_) {
-    entries_.erase(serial);
+    if (entries_[serial].holds == 0) {
+      entries_.erase(serial);
+    }
   }
   long_ended_ = std::exchange(just_ended_, {});
 }

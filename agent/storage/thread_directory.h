@@ -33,6 +33,10 @@ class ThreadDirectory {
   // `name` is the kernel's last name for it, if that is known.
   void mark_ended(uint32_t serial, const std::string& name = {});
 
+  // A thread is not forgotten while it is held, since what it has allocated may outlive it.
+  void hold(uint32_t serial);
+  void release(uint32_t serial);
+
   // The rest is for the writer.
 
   ThreadIdentity describe(uint32_t serial);
@@ -45,6 +49,7 @@ class ThreadDirectory {
   struct Entry {
     ThreadIdentity identity;
     bool has_ended = false;
+    uint32_t holds = 0;
   };
 
   std::mutex mutex_;

@@ -35,6 +35,26 @@ TEST(OptionsTest, GivesTheIntervalToTheWallClockOnlyWhenItIsAlone) {
   EXPECT_EQ(both.wall_interval_ns, 50'000'000);
 }
 
+TEST(OptionsTest, TakesEventsWithTheirThresholds) {
+  const Options all = parsed("start,alloc=1M,live,lock=10ms,event=nativemem,socket=0,nofree");
+  EXPECT_EQ(all.events.words(),
+            "alloc=1048576,live=1048576,lock=10000000,nativemem=524288,socket=0");
+  EXPECT_EQ(all.cpu_event, "");
+  EXPECT_FALSE(all.events.matches_frees);
+
+  EXPECT_EQ(parsed("start,lock=1ms,event=lock").events.words(), "lock=1000000");
+  EXPECT_EQ(parsed("start,interval=2k,event=alloc").events.words(), "alloc=2048");
+  EXPECT_EQ(parsed("start,event=cpu,interval=1ms,alloc=0").events.words(), "alloc=524288");
+}
+
+TEST(OptionsTest, RefusesThresholdsThatItCannotPlace) {
+  EXPECT_THAT(refusal("start,alloc=10ms"), HasSubstr("'alloc=10ms': give a size"));
+  EXPECT_THAT(refusal("start,alloc=2g"), HasSubstr("at most 1g"));
+  EXPECT_THAT(refusal("start,lock=1m"), HasSubstr("'lock=1m': give a time"));
+  EXPECT_THAT(refusal("start,lock=ms"), HasSubstr("'lock=ms'"));
+  EXPECT_THAT(refusal("start,alloc,lock,interval=1000"), HasSubstr("give each its own"));
+}
+
 TEST(OptionsTest, ExpandsFileNames) {
   EXPECT_EQ(parsed("start,file=a%,b=%p%%p,jfr").file, "a,b=" + std::to_string(getpid()) + "%p");
   EXPECT_THAT(parsed("start,file=%t").file, testing::MatchesRegex("[0-9]{8}-[0-9]{6}"));

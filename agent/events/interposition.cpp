@@ -1,0 +1,141 @@
+#include "agent/events/interposition.h"
+
+#include <dlfcn.h>
+#include <sys/auxv.h>
+
+#include <algorithm>
+
+#include "agent/events/gate.h"
+
+namespace hotlens::agent {
+namespace {
+
+// One for native memory and one for sockets.
+std::array<Gate<Interposition>, 2> gates;
+std::array<const Interposition*, 2> gate_owners;
+
+uint64_t count_loads() {
+  uint64_t loads = 0;
+  dl_iterate_phdr(
+      [](dl_phdr_info* loaded, size_t /*size*/, void* result) {
+        *static_cast<uint64_t*>(result) = loaded->dlpi_adds;
+        return 1;
+      },
+      &loads);
+  return loads;
+}
+
+// The JVM looks up JNI_OnLoad right after it has loaded a library. It passes a handle, so the
+// answer does not depend on who calls.
+void* look_up_symbol(void* library, const char* name) {
+  for (Gate<Interposition>& gate : gates) {
+    gate.pass([](Interposition& interposition) { interposition.catch_up(); });
+  }
+  return dlsym(library, name);
+}
+
+void watch_lookups(const Jvm& jvm, bool is_on) {
+  const auto real = reinterpret_cast<void*>(dlsym);
+  const auto hook = reinterpret_cast<void*>(look_up_symbol);
+
+  for (const LoadedLibrary& library : LoadedLibrary::list()) {
+    if (library.holds(reinterpret_cast<void*>(jvm.jvmti->functions->GetVersionNumber))) {
+      for_each_import(library, [&](const Import& import) {
+        if (import.name == "dlsym" && (is_on || import.target() == hook)) {
+          replace_import(library, import, import.target(), is_on ? hook : real);
+        }
+      });
+    }
+  }
+}
+
+// The agent and the dynamic linker must be able to work without coming back into a hook.
+bool is_off_limits(const LoadedLibrary& library) {
+  return library.holds(reinterpret_cast<void*>(&count_loads)) ||
+         library.holds(reinterpret_cast<void*>(getauxval(AT_BASE)));
+}
+
+}  // namespace
+
+Interposition::Interposition(Jvm& jvm, std::vector<Interposer> interposers, Filter is_wanted)
+    : jvm_(jvm), interposers_(std::move(interposers)), is_wanted_(std::move(is_wanted)) {
+  const size_t place = gate_owners[0] == nullptr ? 0 : 1;
+  gate_owners[place] = this;
+  gates[place].open(*this);
+
+  watch_lookups(jvm_, true);
+  catch_up();
+}
+
+Interposition::~Interposition() {
+  const size_t place = gate_owners[0] == this ? 0 : 1;
+  gate_owners[place] = nullptr;
+  gates[place].close();
+
+  if (gate_owners[1 - place] == nullptr) {
+    watch_lookups(jvm_, false);
+  }
+  for (const LoadedLibrary& library : LoadedLibrary::list()) {
+    library.while_pinned([&] { unhook(library); });
+  }
+}
+
+const Interposer* Interposition::find(std::string_view name) const {
+  const auto found = std::ranges::find(interposers_, name, &Interposer::name);
+  return found != interposers_.end() ? &*found : nullptr;
+}
+
+void Interposition::hook(const LoadedLibrary& library) const {
+  std::vector<std::pair<Import, const Interposer*>> wanted;
+  bool has_its_own = false;
+
+  for_each_import(library, [&](const Import& import) {
+    const Interposer* interposer = find(import.name);
+    if (interposer == nullptr || import.target() == interposer->hook) {
+      return;
+    }
+
+    // Until its first call, a lazy import leads back into the library.
+    const bool is_lazy = library.holds(import.target()) &&
+                         (!import.is_defined_here || library.holds(interposer->original));
+    if (is_lazy || import.target() == interposer->original) {
+      wanted.emplace_back(import, interposer);
+    } else {
+      has_its_own = true;
+    }
+  });
+
+  // It is bound to other functions of these names, which must not be mixed with the usual ones.
+  if (has_its_own) {
+    return;
+  }
+  for (const auto& [import, interposer] : wanted) {
+    replace_import(library, import, import.target(), interposer->hook);
+  }
+}
+
+void Interposition::unhook(const LoadedLibrary& library) const {
+  for_each_import(library, [&](const Import& import) {
+    if (const Interposer* interposer = find(import.name)) {
+      replace_import(library, import, interposer->hook, interposer->original);
+    }
+  });
+}
+
+// Two threads may do this at once: neither may go on before the new library is hooked.
+void Interposition::catch_up() {
+  const uint64_t loads = count_loads();
+  if (loads == loads_seen_) {
+    return;
+  }
+
+  jvm_.modules.refresh();
+  for (const LoadedLibrary& library : LoadedLibrary::list()) {
+    if (!is_off_limits(library) && is_wanted_(library)) {
+      library.while_pinned([&] { hook(library); });
+    }
+  }
+  loads_seen_ = loads;
+}
+
+}  // namespace hotlens::agent
