@@ -144,7 +144,8 @@ int run_list(const std::string& pattern) {
     print_refused(reason, names, output);
   }
   if (pattern.empty()) {
-    output.print("\n{}\n\nFor JVMs: cpu, wall\n", on_tracepoints);
+    output.print("\n{}\n\nFor JVMs: cpu, wall, alloc, live, lock, nativemem, socket\n",
+                 on_tracepoints);
   }
   output.commit();
   return 0;

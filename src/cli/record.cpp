@@ -167,6 +167,7 @@ void add_record_command(CLI::App& program) {
   hotlens record --off-cpu -- ./server       Also see where it waits
   hotlens record -e cpu,wall -- java -jar app.jar
   hotlens record -p 1234 --loop 60s --max-size 1g -o profiles
+  hotlens record -e cpu,alloc=256k,lock -p 1234
   hotlens record -e cycles,cache-misses -- ./app)");
   command.on_run([arguments] { return run_record(*arguments); });
 }

@@ -3,6 +3,7 @@
 #include "analysis/units.h"
 #include "cli/json.h"
 #include "cli/report_formats.h"
+#include "cli/report_leaks.h"
 
 namespace hotlens::cli {
 namespace {
@@ -120,6 +121,7 @@ void print_report_json(const Report& report, Output& output) {
     print_rows(report, section.table, ratios, output);
     output.write("]");
   }
+  print_leaks_json(report, output);
   output.write("}\n");
 }
 

@@ -6,6 +6,7 @@
 #include "analysis/ratios.h"
 #include "analysis/units.h"
 #include "cli/report_formats.h"
+#include "cli/report_leaks.h"
 #include "cli/text_table.h"
 
 namespace hotlens::cli {
@@ -290,6 +291,7 @@ void print_profile_heading(const Selection& selection, Output& output) {
 
 void print_report_text(const Report& report, Output& output) {
   print_profile_heading(report.selection, output);
+  print_leaks_text(report, output);
 
   for (const ReportSection& section : report.sections) {
     if (!section.table.rows.empty()) {

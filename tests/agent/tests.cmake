@@ -13,7 +13,7 @@ set(pytest ${HOTLENS_PYTHON} -B -m pytest)
 set(environment HOTLENS=$<TARGET_FILE:hotlens>)
 set(folder ${CMAKE_CURRENT_LIST_DIR})
 
-foreach(name capture control sampling stacks)
+foreach(name capture control events sampling stacks)
   add_test(NAME agent/${name} COMMAND ${pytest} ${folder}/test_${name}.py)
   set_tests_properties(agent/${name} PROPERTIES ENVIRONMENT ${environment})
 endforeach()
@@ -24,7 +24,7 @@ endif()
 
 # The cases measure shares of elapsed time, so they want the machine to themselves.
 set(cases ${HOTLENS_PYTHON} -B ${folder}/../cases/jvm/run --hotlens $<TARGET_FILE:hotlens>
-  --except regions-* --except allocation --except live-objects --except native-memory --except locks)
+  --except regions-*)
 add_test(NAME cases/jvm COMMAND ${cases})
 set_tests_properties(cases/jvm PROPERTIES RUN_SERIAL ON)
 

@@ -35,7 +35,18 @@ std::optional<uint64_t> interval_of(std::string_view event, const Request& reque
   return std::nullopt;
 }
 
+// These take their own interval, as in `alloc=256k`, and the agent checks it.
+bool has_own_word(std::string_view event) {
+  constexpr std::string_view names[] = {"alloc", "live", "lock", "nativemem", "socket"};
+  return std::ranges::find(names, event.substr(0, event.find('='))) != std::end(names);
+}
+
 std::string event_options(std::string_view event, const Request& request) {
+  if (has_own_word(event)) {
+    const bool takes_period = request.period && request.events.size() == 1;
+    return "," + escape_option(event) +
+           (takes_period ? fmt::format(",interval={}", *request.period) : "");
+  }
   if (event == "wall") {
     return fmt::format(",wall={}",
                        nanoseconds_per_second / request.frequency_hz.value_or(default_wall_hz));
@@ -85,8 +96,7 @@ std::string find_agent() {
 }
 
 bool needs_agent(std::string_view event) {
-  constexpr std::string_view names[] = {"wall", "alloc", "live", "lock", "nativemem", "ctimer"};
-  return std::ranges::find(names, event) != std::end(names);
+  return event == "wall" || event == "ctimer" || has_own_word(event);
 }
 
 std::string start_options(const Request& request) {

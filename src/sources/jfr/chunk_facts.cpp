@@ -20,6 +20,18 @@ void read_recording(const Chunk& chunk, const Record& event, ChunkFacts& facts) 
   facts.settings[{"jdk.ActiveRecording", "event"}] = chunk.text(event, "cpuEvent");
   facts.settings[{"jdk.ExecutionSample", "interval"}] = std::to_string(event.get("cpuInterval"));
   facts.settings[{"jdk.ExecutionSample", "wall"}] = std::to_string(event.get("wallInterval"));
+
+  const std::string events = chunk.text(event, "events");
+  for (std::string_view rest = events; !rest.empty();) {
+    std::string_view word = take_until(rest, ',');
+    const std::string name(take_until(word, '='));
+    facts.settings[{"hotlens.Recording", name}] = word;
+  }
+}
+
+void read_list_end(const Chunk& chunk, const Record& event, ChunkFacts& facts) {
+  facts.lists[chunk.text(event, "event")] = {event.get("startTime"), event.get("since"),
+                                             event.get("untested")};
 }
 
 void read_counter(const Chunk& chunk, const Record& event, ChunkFacts& facts) {
@@ -62,13 +74,10 @@ void read_data_loss(const Chunk& /*chunk*/, const Record& event, ChunkFacts& fac
 using ReadFact = void (*)(const Chunk&, const Record&, ChunkFacts&);
 
 constexpr std::pair<std::string_view, ReadFact> fact_types[] = {
-    {"hotlens.Recording", read_recording},
-    {"hotlens.Counter", read_counter},
-    {"jdk.ActiveSetting", read_setting},
-    {"jdk.JVMInformation", read_jvm},
-    {"jdk.CPUTimeSamplesLost", read_lost_samples},
-    {"jdk.DataLoss", read_data_loss},
-    {"jdk.InitialEnvironmentVariable", read_environment},
+    {"hotlens.Recording", read_recording}, {"hotlens.Counter", read_counter},
+    {"hotlens.ListEnd", read_list_end},    {"jdk.ActiveSetting", read_setting},
+    {"jdk.JVMInformation", read_jvm},      {"jdk.CPUTimeSamplesLost", read_lost_samples},
+    {"jdk.DataLoss", read_data_loss},      {"jdk.InitialEnvironmentVariable", read_environment},
 };
 
 // By the types that only one of them declares. DataDog's tracer adds its own to the JDK's chunks.

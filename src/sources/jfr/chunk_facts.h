@@ -9,6 +9,13 @@
 
 namespace hotlens::jfr {
 
+// Our agent's list of live objects or of unfreed memory. The times are ticks.
+struct HeldList {
+  uint64_t time = 0;   // That of all its items.
+  uint64_t since = 0;  // The start of the recording, which may lie in an earlier file.
+  uint64_t untested_bytes = 0;
+};
+
 struct ChunkFacts {
   JvmRecorder producer = JvmRecorder::jdk;
   int32_t pid = -1;
@@ -16,6 +23,9 @@ struct ChunkFacts {
 
   // By the name of the event type, then of the setting. Our agent's are spelt as async-profiler's.
   std::map<std::pair<std::string, std::string>, std::string> settings;
+
+  // The last whole one of each event.
+  std::map<std::string, HeldList, std::less<>> lists;
 
   std::map<std::string, uint64_t> counters;
   uint64_t lost = 0;

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "sources/jfr/sample_details.h"
+
 namespace hotlens::jfr {
 namespace {
 
@@ -13,6 +15,8 @@ struct Decoder {
   const SampleType* type;
   Record record;
   LabelFields labels;
+  DetailLabels details;
+  const HeldList* list;
   Slot time;
   Slot thread;
   Slot stack;
@@ -24,7 +28,9 @@ struct Decoder {
   HashMap<uint64_t, EventId> series_by_detail;
 };
 
-Decoder make_decoder(const SampleType& sample_type, const Type& type) {
+Decoder make_decoder(const SampleType& sample_type, const Type& type, const Chunk& chunk,
+                     const ChunkFacts& facts) {
+  const auto list = facts.lists.find(sample_type.name);
   const auto either = [&](std::string_view name, std::string_view other) {
     return type.slot(name) != 0 ? type.slot(name) : type.slot(other);
   };
@@ -33,6 +39,8 @@ Decoder make_decoder(const SampleType& sample_type, const Type& type) {
   return {.type = &sample_type,
           .record = Record(type),
           .labels = LabelFields(type),
+          .details = DetailLabels(chunk, type),
+          .list = list != facts.lists.end() ? &list->second : nullptr,
           .time = type.slot("startTime"),
           .thread = either("sampledThread", "eventThread"),
           .stack = type.slot("stackTrace"),
@@ -74,8 +82,12 @@ class SampleReader {
         thread_type_(chunk.schema().named("java.lang.Thread")),
         stack_pool_(chunk.pool(chunk.schema().named("jdk.types.StackTrace"))) {
     for (const SampleType& sample_type : sample_types()) {
-      if (const Type& type = chunk.schema().named(sample_type.source); !type.fields.empty()) {
-        decoders_.emplace(type.id, make_decoder(sample_type, type));
+      const Type& type = chunk.schema().named(sample_type.source);
+      const bool has_size =
+          sample_type.size_field.empty() || type.slot(sample_type.size_field) != 0;
+
+      if (!type.fields.empty() && has_size) {
+        add_decoder(type.id, make_decoder(sample_type, type, chunk, facts));
       }
     }
   }
@@ -84,8 +96,11 @@ class SampleReader {
     stacks_.reserve(stack_pool_.size());
     chunk_.for_each_event([this](uint64_t type_id, Cursor& cursor) {
       if (auto found = decoders_.find(type_id); found != decoders_.end()) {
-        found.value().record.read(cursor);
-        add_record(found.value());
+        for (Decoder& decoder : found.value()) {
+          Cursor fields = cursor;
+          decoder.record.read(fields);
+          add_record(decoder);
+        }
       } else {
         labels_.visit(type_id, cursor);
       }
@@ -96,7 +111,36 @@ class SampleReader {
   }
 
  private:
+  bool is_own_list(const Decoder& decoder) const {
+    const std::string_view name = decoder.type->name;
+    return facts_.producer == JvmRecorder::agent && (name == "live" || name == "unfreed");
+  }
+
+  // An event that our agent has recorded is there even without samples. An empty list, too,
+  // replaces the one before.
+  void add_decoder(uint64_t type_id, Decoder decoder) {
+    const bool was_on = !facts_.setting("hotlens.Recording", decoder.type->name).empty();
+    if (is_own_list(decoder) ? decoder.list != nullptr : was_on) {
+      result_.series[find_series(decoder)].untested_bytes =
+          decoder.list != nullptr ? decoder.list->untested_bytes : 0;
+    }
+    decoders_[type_id].push_back(std::move(decoder));
+  }
+
+  bool is_left_out(const Decoder& decoder) const {
+    if (decoder.list != nullptr) {
+      return decoder.record[decoder.time] != decoder.list->time;
+    }
+    const bool has_no_bytes = decoder.type->name == "socket-bytes" &&
+                              static_cast<int64_t>(decoder.record[decoder.size]) <= 0;
+    return has_no_bytes || is_own_list(decoder);
+  }
+
   void add_record(Decoder& decoder) {
+    if (decoder.size != 0 && is_left_out(decoder)) {
+      return;
+    }
+
     const Record& record = decoder.record;
     const EventId series = series_of(decoder);
     ++result_.series[series].event.record_count;
@@ -107,7 +151,7 @@ class SampleReader {
                            .stack = stack_of(record[decoder.stack]),
                            .thread = thread_of(record[decoder.thread]),
                            .event = series,
-                           .labels = labels_.labels_of(record, decoder.labels)};
+                           .labels = labels_of(decoder)};
 
     const auto count = static_cast<uint32_t>(record[decoder.count]);
     if (count <= 1) {
@@ -117,10 +161,18 @@ class SampleReader {
     }
   }
 
+  LabelSetId labels_of(Decoder& decoder) {
+    const LabelSetId set = labels_.labels_of(decoder.record, decoder.labels);
+    return decoder.size != 0
+               ? decoder.details.add_to(set, decoder.record, decoder.list, result_.labels.table)
+               : set;
+  }
+
   uint64_t size_of(const Decoder& decoder) const {
     const Record& record = decoder.record;
     if (decoder.type->unit != Unit::bytes) {
-      return chunk_.clock().span_ns(record[decoder.size]);
+      const uint64_t time_ns = chunk_.clock().span_ns(record[decoder.size]);
+      return decoder.scale != 0 ? to_amount(time_ns * record.number(decoder.scale)) : time_ns;
     }
 
     // async-profiler once left the size of the TLAB at zero.
@@ -195,7 +247,7 @@ class SampleReader {
   const Type& thread_type_;
   const Chunk::Pool& stack_pool_;
 
-  HashMap<uint64_t, Decoder> decoders_;
+  HashMap<uint64_t, std::vector<Decoder>> decoders_;
   HashMap<uint64_t, ThreadId> threads_;
   HashMap<uint64_t, StackId> stacks_;
   ChunkSamples result_;

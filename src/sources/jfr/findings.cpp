@@ -78,6 +78,14 @@ void Findings::finish() {
         "the JDK dropped {} of events. Give it more memory: -XX:FlightRecorderOptions:memorysize",
         format_bytes(all_.dropped_bytes)));
   }
+  if (const auto unseen = diagnostics.counters.find("alloc bytes not seen");
+      unseen != diagnostics.counters.end() &&
+      unseen->second > diagnostics.counters["alloc bytes"] / 20) {
+    diagnostics.warnings.push_back(fmt::format(
+        "alloc misses {} that JDK 8 allocated without telling. Start it with -XX:+UseG1GC or "
+        "-XX:-FastTLABRefill",
+        format_bytes(unseen->second)));
+  }
   if (all_.is_user_only) {
     diagnostics.notes.emplace_back(
         "The kernel allowed no samples in its own code, so system time is missing. Fix: sudo "

@@ -56,6 +56,10 @@ bool is_in(const RecordedFunction& function, std::initializer_list<std::string_v
 
 }  // namespace
 
+std::string spell_class(std::string_view name) {
+  return name.starts_with('[') ? take_type(name) : with_dots(name);
+}
+
 RecordedFunction describe_java_method(std::string_view class_name, std::string_view method_name,
                                       std::string_view descriptor) {
   std::string name = with_dots(class_name).append(".").append(method_name);

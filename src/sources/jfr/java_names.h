@@ -12,6 +12,9 @@ namespace hotlens::jfr {
 RecordedFunction describe_java_method(std::string_view class_name, std::string_view method_name,
                                       std::string_view descriptor);
 
+// From `java/lang/String` or `[[I`.
+std::string spell_class(std::string_view name);
+
 // JFR names no source files. A class is taken to be in the `.java` file of its outermost class,
 // unless another language shows in the profile. Then only the JDK's classes are.
 void add_file_extensions(std::vector<RecordedFunction>& functions);

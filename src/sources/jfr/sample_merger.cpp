@@ -5,6 +5,7 @@
 
 #include "sources/origin_labels.h"
 #include "support/error.h"
+#include "support/text.h"
 
 namespace hotlens::jfr {
 namespace {
@@ -76,8 +77,9 @@ void rename_duplicates(std::vector<MergedChunk>& chunks) {
 
 // The first event is what a command shows unless it is told otherwise.
 auto display_order(const Event& event) {
-  constexpr std::string_view names[] = {"cpu",       "",     "wall",   "alloc", "live",
-                                        "nativemem", "lock", "native", "park"};
+  constexpr std::string_view names[] = {"cpu",       "",        "wall", "alloc",  "live",
+                                        "nativemem", "unfreed", "lock", "socket", "socket-bytes",
+                                        "native",    "park"};
   const auto* found = std::ranges::find(names, event.unit == Unit::count ? "" : event.name);
   return std::pair(found - names, event.identity());
 }
@@ -123,7 +125,7 @@ class SampleMerger {
           events.emplace_back(series.event).record_count = 0;
         }
         if (series.is_snapshot) {
-          last_snapshots_[chunk.process()] = &chunk;
+          last_snapshots_[{chunk.process(), series.event.name}] = &chunk;
         }
       }
       if (events.size() > most_events) {
@@ -137,9 +139,19 @@ class SampleMerger {
     Diagnostics& diagnostics = profile_.diagnostics;
     const uint64_t records = series.event.record_count;
 
-    if (series.is_snapshot && last_snapshots_[chunk.process()] != &chunk) {
-      diagnostics.oddities["live objects in lists that a later one replaces, skipped"] += records;
+    if (series.is_snapshot && last_snapshots_[{chunk.process(), series.event.name}] != &chunk) {
+      // Our agent writes a list into every chunk on purpose.
+      if (!series.event.source.starts_with("hotlens.") &&
+          !series.event.source.starts_with("jdk.")) {
+        diagnostics.oddities["live objects in lists that a later one replaces, skipped"] += records;
+      }
       return no_event;
+    }
+    if (series.untested_bytes != 0) {
+      diagnostics.notes.push_back(fmt::format(
+          "live leaves out {} of objects that no collection has looked at yet. To start one: jcmd "
+          "PID GC.run",
+          format_bytes(series.untested_bytes)));
     }
     if (series.is_period_assumed) {
       diagnostics.oddities["samples whose period is not stated, taken as 20 ms"] += records;
@@ -147,7 +159,7 @@ class SampleMerger {
 
     const auto event = find_event(series.event);
     event->record_count += records;
-    diagnostics.sample_records += records;
+    diagnostics.sample_records += series.repeats_records ? 0 : records;
     return event - profile_.events.begin();
   }
 
@@ -205,7 +217,7 @@ class SampleMerger {
   ptrdiff_t first_event_;
   Endpoints endpoints_;
 
-  std::map<ProcessKey, const MergedChunk*> last_snapshots_;
+  std::map<std::pair<ProcessKey, std::string>, const MergedChunk*> last_snapshots_;
   std::map<ProcessKey, ProcessId> processes_;
   std::map<std::tuple<ProcessId, int32_t, std::string, uint64_t>, ThreadId> threads_;
   std::map<std::pair<ProcessId, int32_t>, ThreadId> unclaimed_threads_;  // From perf.data.

@@ -35,6 +35,9 @@ constexpr SampleType table[] = {
     {"datadog.ObjectSample", "alloc", "", Unit::bytes, "size", "weight"},
     {"profiler.LiveObject", "live", "", Unit::bytes, "allocationSize"},
     {"datadog.HeapLiveObject", "live", "", Unit::bytes, "size", "weight"},
+    {"jdk.OldObjectSample", "live", "", Unit::bytes, "weight"},
+    {"hotlens.NativeAllocation", "nativemem", "", Unit::bytes, "weight"},
+    {"hotlens.UnfreedMemory", "unfreed", "", Unit::bytes, "weight"},
     {"profiler.Malloc", "nativemem", "", Unit::bytes, "size"},
     {"datadog.NativeMemoryAllocation", "nativemem", "", Unit::bytes, "size", "weight"},
 
@@ -42,6 +45,13 @@ constexpr SampleType table[] = {
     {"jdk.ThreadPark", "lock", "park", Unit::nanoseconds, "duration", "", "",
      Split::by_parked_class},
     {"profiler.NativeLock", "lock", "native", Unit::nanoseconds, "duration"},
+
+    {"jdk.SocketRead", "socket", "read", Unit::nanoseconds, "duration", "scale"},
+    {"jdk.SocketWrite", "socket", "write", Unit::nanoseconds, "duration", "scale"},
+    {"datadog.NativeSocketEvent", "socket", "", Unit::nanoseconds, "duration", "weight"},
+    {"jdk.SocketRead", "socket-bytes", "read", Unit::bytes, "bytesRead", "scale"},
+    {"jdk.SocketWrite", "socket-bytes", "write", Unit::bytes, "bytesWritten", "scale"},
+    {"datadog.NativeSocketEvent", "socket-bytes", "", Unit::bytes, "bytesTransferred", "weight"},
 };
 
 // The JDK writes `20 ms`, and the others a number of nanoseconds, bytes or events.
@@ -105,8 +115,12 @@ void set_period(Series& series, const ChunkFacts& facts) {
   series.is_period_assumed = is_jdk;
 }
 
-// async-profiler gives the plain size of what it sampled once in so many bytes.
+// async-profiler gives the plain size of what it sampled once in so many bytes, and our agent the
+// plain length of a wait.
 uint64_t sampling_distance(const SampleType& type, const ChunkFacts& facts) {
+  if (type.name == "lock") {
+    return amount_of(facts.setting("hotlens.Recording", "lock"));
+  }
   if (type.source == "profiler.Malloc" && facts.producer == JvmRecorder::other) {
     return amount_of(facts.setting(type.source, "nativemem"));
   }
@@ -132,11 +146,15 @@ Series describe_series(const SampleType& type, std::string_view detail, const Ch
                        bool has_default_state) {
   const bool is_jdk = facts.producer == JvmRecorder::jdk;
   Series series = {.rank = is_jdk ? type.rank_in_jdk : Rank::profiler,
-                   .is_snapshot = type.name == "live"};
+                   .is_snapshot = type.name == "live" || type.name == "unfreed",
+                   .repeats_records = type.name == "socket-bytes"};
 
   Event& event = series.event;
   event = {.name = std::string(type.name), .source = std::string(type.source), .unit = type.unit};
-  event.part = type.part;
+
+  // Our agent borrows the type of a new TLAB for all its samples.
+  const bool is_own_allocation = facts.producer == JvmRecorder::agent && type.name == "alloc";
+  event.part = is_own_allocation ? "" : type.part;
 
   if (type.source == execution_sample || type.source == "hotlens.PerfEventSample") {
     name_execution_samples(series, detail, facts, has_default_state);

@@ -16,7 +16,9 @@ struct Series {
   Rank rank = Rank::profiler;
   uint64_t period = 0;  // Stands in for a size that the type lacks, and is the least of one it has.
   bool is_period_assumed = false;
-  bool is_snapshot = false;  // Each chunk lists all live objects again.
+  bool is_snapshot = false;      // Each chunk lists all live objects again.
+  uint64_t untested_bytes = 0;   // Left out of that list, since no collection has seen them.
+  bool repeats_records = false;  // They are those of another series, in another unit.
 };
 
 // What, beside its type, decides the series of a sample.
