@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "core/kallsyms_parser.h"
+
 namespace hotlens::agent {
 
 class KernelSymbols {
@@ -20,7 +22,7 @@ class KernelSymbols {
     uint32_t name;  // Its offset in `names_`. A symbol that is not code has the empty name.
   };
 
-  void add_line(std::string_view line);
+  void add(const KernelSymbolLine& symbol);
 
   std::vector<Entry> entries_;
   std::string names_ = {'\0'};

@@ -1,12 +1,30 @@
 #include "agent/samplers/cpu_plan.h"
 
-#include "agent/samplers/event_lookup.h"
 #include "agent/samplers/perf_counter.h"
 #include "agent/system/kernel.h"
+#include "core/perf/event_lookup.h"
 #include "core/perf/event_names.h"
 
 namespace hotlens::agent {
 namespace {
+
+Result<perf_event_attr> look_up_event(const std::string& name) {
+  if (const auto attribute = perf::find_event(name)) {
+    return *attribute;
+  }
+  if (name.find(':') == std::string::npos) {
+    return Error{"unknown event '" + name + "': give cpu, wall or a name from `perf list`"};
+  }
+
+  for (const std::string_view root : perf::tracefs_roots) {
+    const std::string id =
+        read_text_file(std::string(root) + "/" + perf::tracepoint_folder(name) + "/id");
+    if (!id.empty()) {
+      return perf::event_attribute(PERF_TYPE_TRACEPOINT, std::strtoull(id.c_str(), nullptr, 10));
+    }
+  }
+  return Error{"no tracepoint " + name + " can be read under /sys/kernel/tracing"};
+}
 
 // A sample itself causes some events, and so would cause the next sample.
 uint64_t least_interval(const perf_event_attr& attribute, std::string_view name) {

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <chrono>
 
+#include "core/kallsyms_parser.h"
 #include "record/process/proc_files.h"
 #include "record/writing/record_encoding.h"
 #include "support/text.h"
@@ -23,19 +24,15 @@ uint64_t take_number(std::string_view& text, char separator, int base) {
 // but on x86 the per-CPU variables may come before it.
 std::pair<std::string, uint64_t> kernel_anchor() {
   const auto file = File::open_regular("/proc/kallsyms");
-  const std::string start = file ? file->read_up_to(64 << 10) : "";
+  std::pair<std::string, uint64_t> anchor = {"_text", 0};
 
-  for (const std::string_view wanted : {"_text", "_stext"}) {
-    for (std::string_view rest = start; !rest.empty();) {
-      std::string_view line = take_until(rest, '\n');
-      const uint64_t address = take_number(line, ' ', 16);
-      take_until(line, ' ');
-      if (line == wanted) {
-        return {std::string(wanted), address};
-      }
+  KallsymsParser parser([&](const KernelSymbolLine& symbol) {
+    if (symbol.name == "_text" || (symbol.name == "_stext" && anchor.second == 0)) {
+      anchor = {std::string(symbol.name), symbol.address};
     }
-  }
-  return {"_text", 0};
+  });
+  parser.add(file ? file->read_up_to(64 << 10) : "");
+  return anchor;
 }
 
 struct KernelModule {

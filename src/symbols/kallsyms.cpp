@@ -15,18 +15,6 @@ constexpr size_t usual_symbol_count = 1 << 18;
 constexpr size_t usual_names_size = 8 << 20;
 
 constexpr size_t chunk_size = 64 << 10;
-constexpr size_t longest_name = 1024;  // Twice the kernel's KSYM_NAME_LEN.
-
-bool marks_an_end(std::string_view name) {
-  return name == "_etext" || name == "_einittext";
-}
-
-// Absolute symbols are not addresses. The padding before each function is never run, and its
-// symbols make up half of the list.
-bool is_wanted(char type, std::string_view name) {
-  return type != 'A' && type != 'a' && !name.empty() && name.size() <= longest_name &&
-         !name.starts_with("__pfx_");
-}
 
 }  // namespace
 
@@ -34,46 +22,32 @@ Kallsyms::Kallsyms(const File& file) {
   kernel_.reserve(usual_symbol_count);
   names_.reserve(usual_names_size);
 
-  std::string pending;
+  KallsymsParser parser([this](const KernelSymbolLine& symbol) { add(symbol); });
   for (std::string chunk; !(chunk = file.read_up_to(chunk_size)).empty();) {
-    pending += chunk;
-    const size_t whole_lines = pending.rfind('\n') + 1;
-    add_lines(std::string_view(pending).substr(0, whole_lines));
-    pending.erase(0,
-                  whole_lines != 0 || pending.size() < chunk_size ? whole_lines : pending.size());
+    parser.add(chunk);
   }
 
-  add_lines(pending);
+  parser.finish();
   sort();
 }
 
 Kallsyms::Kallsyms(std::string_view text) {
-  add_lines(text);
+  KallsymsParser parser([this](const KernelSymbolLine& symbol) { add(symbol); });
+  parser.add(text);
+  parser.finish();
   sort();
 }
 
-// Each line is `ADDRESS TYPE NAME`, then a tab and `[MODULE]` if it belongs to one.
-void Kallsyms::add_lines(std::string_view text) {
-  while (!text.empty()) {
-    std::string_view line = take_until(text, '\n');
-    line.remove_suffix(line.ends_with('\r') ? 1 : 0);
-
-    const std::string_view digits = take_until(line, ' ');
-    const std::string_view type = take_until(line, ' ');
-    const std::string_view name = take_until(line, '\t');
-    if (type.size() != 1 || !is_wanted(type.front(), name) || names_.size() > UINT32_MAX) {
-      continue;
-    }
-
-    const uint64_t address = parse_integer<uint64_t>(digits, 16).value_or(0);
-    if (address != 0) {
-      const bool is_code = type == "t" || type == "T" || type == "w" || type == "W";
-      std::vector<Entry>& entries = line.empty() ? kernel_ : modules_[std::string(line)];
-      entries.push_back({address, static_cast<uint32_t>(names_.size()),
-                         static_cast<uint16_t>(name.size()), is_code});
-      names_ += name;
-    }
+void Kallsyms::add(const KernelSymbolLine& symbol) {
+  if (names_.size() > UINT32_MAX) {
+    return;
   }
+
+  std::vector<Entry>& entries =
+      symbol.module.empty() ? kernel_ : modules_[std::string(symbol.module)];
+  entries.push_back({symbol.address, static_cast<uint32_t>(names_.size()),
+                     static_cast<uint16_t>(symbol.name.size()), symbol.is_function});
+  names_ += symbol.name;
 }
 
 void Kallsyms::sort() {
@@ -102,7 +76,7 @@ SymbolTable Kallsyms::make_table(std::span<const Entry> entries, uint64_t shift,
     }
 
     const uint64_t limit = next < entries.size() ? entries[next].address : end;
-    if (entry.is_code && !marks_an_end(name_of(entry)) && entry.address < limit) {
+    if (entry.is_function && entry.address < limit) {
       table.add({name_of(entry), {{entry.address + shift}, {limit + shift}}});
     }
   }

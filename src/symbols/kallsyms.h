@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "core/kallsyms_parser.h"
 #include "core/symbol_table.h"
 #include "model/code.h"
 #include "support/file.h"
@@ -34,10 +35,10 @@ class Kallsyms {
     uint64_t address;
     uint32_t name_start;
     uint16_t name_size;
-    bool is_code;
+    bool is_function;
   };
 
-  void add_lines(std::string_view text);
+  void add(const KernelSymbolLine& symbol);
   void sort();
   std::string_view name_of(const Entry& entry) const;
   SymbolTable make_table(std::span<const Entry> entries, uint64_t shift, uint64_t end) const;

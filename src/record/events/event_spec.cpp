@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/perf/event_lookup.h"
 #include "core/perf/event_names.h"
 #include "record/events/tracepoints.h"
 #include "support/error.h"
@@ -12,29 +13,23 @@ namespace {
 
 constexpr unsigned highest_precision = 3;
 
-EventSpec make_spec(uint32_t type, uint64_t config) {
+EventSpec make_spec(const perf_event_attr& attribute) {
   EventSpec spec;
-  spec.attribute.type = type;
-  spec.attribute.config = config;
-  spec.name = perf::event_name(spec.attribute);
+  spec.attribute.type = attribute.type;
+  spec.attribute.config = attribute.config;
+  spec.name = perf::event_name(attribute);
   return spec;
 }
 
 EventSpec find_event(std::string_view name) {
-  for (EventSpec& spec : named_events()) {
-    if (spec.name == perf::without_alias(name)) {
-      return std::move(spec);
-    }
+  if (const auto attribute = perf::find_event(name)) {
+    return make_spec(*attribute);
   }
 
   if (name.find(':') != std::string_view::npos) {
-    EventSpec spec = make_spec(PERF_TYPE_TRACEPOINT, tracepoint_id(name));
+    EventSpec spec = make_spec(perf::event_attribute(PERF_TYPE_TRACEPOINT, tracepoint_id(name)));
     spec.tracepoint = name;
     return spec;
-  }
-  if (const auto code =
-          name.starts_with('r') ? parse_integer<uint64_t>(name.substr(1), 16) : std::nullopt) {
-    return make_spec(PERF_TYPE_RAW, *code);
   }
   throw Error::usage("no event is called `{}`. `hotlens list` shows those of this machine.", name);
 }
@@ -138,23 +133,7 @@ std::vector<EventSpec> parse_events(std::string_view list, Rate rate) {
 
 std::vector<EventSpec> named_events() {
   std::vector<EventSpec> specs;
-
-  for (uint64_t config = 0; config < perf::hardware_event_names.size(); ++config) {
-    specs.push_back(make_spec(PERF_TYPE_HARDWARE, config));
-  }
-  for (uint64_t config = 0; config < perf::software_event_names.size(); ++config) {
-    if (config != PERF_COUNT_SW_DUMMY && config != PERF_COUNT_SW_BPF_OUTPUT) {
-      specs.push_back(make_spec(PERF_TYPE_SOFTWARE, config));
-    }
-  }
-
-  for (uint64_t cache = 0; cache < perf::cache_names.size(); ++cache) {
-    for (uint64_t operation = 0; operation < PERF_COUNT_HW_CACHE_OP_MAX; ++operation) {
-      for (uint64_t result = 0; result < PERF_COUNT_HW_CACHE_RESULT_MAX; ++result) {
-        specs.push_back(make_spec(PERF_TYPE_HW_CACHE, cache | operation << 8 | result << 16));
-      }
-    }
-  }
+  std::ranges::transform(perf::generic_events(), std::back_inserter(specs), make_spec);
   return specs;
 }
 

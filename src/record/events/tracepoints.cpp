@@ -6,6 +6,7 @@
 #include <map>
 #include <set>
 
+#include "core/perf/event_lookup.h"
 #include "record/process/proc_files.h"
 #include "record/writing/byte_builder.h"
 #include "support/error.h"
@@ -14,13 +15,12 @@
 namespace hotlens::record {
 namespace {
 
-std::string events_folder() {
-  std::string refused;
+std::string_view tracefs_root() {
+  std::string_view refused;
 
-  for (const char* root : {"/sys/kernel/tracing", "/sys/kernel/debug/tracing"}) {
-    std::string folder = fmt::format("{}/events", root);
-    if (access((folder + "/header_page").c_str(), R_OK) == 0) {
-      return folder;
+  for (const std::string_view root : perf::tracefs_roots) {
+    if (access(fmt::format("{}/events/header_page", root).c_str(), R_OK) == 0) {
+      return root;
     }
     refused = refused.empty() && errno == EACCES ? root : refused;
   }
@@ -36,9 +36,13 @@ std::string events_folder() {
       "/sys/kernel/tracing");
 }
 
+std::string events_folder() {
+  return fmt::format("{}/events", tracefs_root());
+}
+
 std::string read_description(std::string_view name, std::string_view file) {
-  const std::string_view system = take_until(name, ':');
-  return read_proc_file(fmt::format("{}/{}/{}/{}", events_folder(), system, name, file));
+  return read_proc_file(
+      fmt::format("{}/{}/{}", tracefs_root(), perf::tracepoint_folder(name), file));
 }
 
 void add_sized(ByteBuilder& data, std::string_view text) {
@@ -58,7 +62,7 @@ uint64_t tracepoint_id(std::string_view name) {
 }
 
 std::vector<std::string> all_tracepoints() {
-  const std::string list = read_proc_file(events_folder() + "/../available_events");
+  const std::string list = read_proc_file(fmt::format("{}/available_events", tracefs_root()));
   std::vector<std::string> names;
 
   for (std::string_view rest = list; !rest.empty();) {
