@@ -33,7 +33,7 @@ struct Options {
   uint64_t timeout_ns = 0;
   uint64_t depth_limit = 2048;
   uint64_t memory_limit_bytes = 64 << 20;
-  int signal = SIGVTALRM;
+  int signal = SIGSTKFLT;
   bool has_chosen_signal = false;
   bool wants_jvmti = false;
   Optional optional = Optional::never;

@@ -29,7 +29,7 @@ std::optional<PerfCounter> PerfCounter::open(perf_event_attr attribute, uint64_t
   if (signal == SIGTRAP) {
     attribute.sigtrap = 1;
     attribute.remove_on_exec = 1;
-    attribute.sig_data = reinterpret_cast<uint64_t>(SignalRoute::mark().sival_ptr);
+    attribute.sig_data = SignalRoute::trap_mark(thread_id);
   }
 
   PerfCounter counter;

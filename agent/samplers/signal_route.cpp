@@ -15,7 +15,16 @@ namespace {
 
 std::array<SignalChain, NSIG> chains;
 std::atomic<const SignalRoute::Receiver*> current_receiver = nullptr;
+std::atomic<int> current_signal = 0;
 std::atomic<uint32_t> running_handlers = 0;
+
+// TRAP_PERF and si_perf_data, which the C library's headers may lack.
+constexpr int trap_perf = 6;
+
+uint64_t trap_data(const siginfo_t& info) {
+  constexpr size_t data_offset = 24;
+  return load<uint64_t>(reinterpret_cast<const uint8_t*>(&info) + data_offset);
+}
 
 bool is_ours(const siginfo_t& info) {
   const bool has_value = info.si_code == SI_TIMER || info.si_code == SI_QUEUE;
@@ -64,9 +73,10 @@ void install(int signal) {
 }  // namespace
 
 SignalRoute::SignalRoute(int signal, bool uses_traps, Receiver receiver)
-    : signal_(signal), receiver_(std::move(receiver)) {
+    : receiver_(std::move(receiver)) {
   current_receiver = &receiver_;
-  reclaim();
+  install(signal);
+  current_signal = signal;
 
   if (uses_traps) {
     install(SIGTRAP);
@@ -77,8 +87,26 @@ SignalRoute::~SignalRoute() {
   take_receiver();
 }
 
-void SignalRoute::reclaim() const {
-  install(signal_);
+// A real-time signal would not merge, but it piles up in a thread that blocks it, and when the
+// queue is full a perf event sends SIGIO, which ends the process.
+int SignalRoute::unshared_signal(int wanted) {
+  for (const int signal : {wanted, SIGSTKFLT, SIGPWR, SIGVTALRM, SIGPROF}) {
+    if (!chains[signal].is_shared(signal, on_signal)) {
+      return signal;
+    }
+  }
+  return wanted;
+}
+
+int SignalRoute::reclaim() {
+  const int signal = unshared_signal(current_signal);
+  if (signal != current_signal) {
+    install(current_signal);
+  }
+
+  install(signal);
+  current_signal = signal;
+  return signal;
 }
 
 void SignalRoute::pause_for(const std::function<void()>& change) {
@@ -93,18 +121,23 @@ bool SignalRoute::is_from_counter(const siginfo_t& info) {
     return info.si_code == POLL_IN;
   }
 
-  // TRAP_PERF and si_perf_data, which the C library's headers may lack.
-  constexpr int trap_perf = 6;
-  constexpr size_t data_offset = 24;
-  return info.si_code == trap_perf &&
-         load<void*>(reinterpret_cast<const uint8_t*>(&info) + data_offset) == mark().sival_ptr;
+  return info.si_code == trap_perf && trap_data(info) >> 32 == trap_mark(0) >> 32;
+}
+
+uint64_t SignalRoute::trap_mark(pid_t thread_id) {
+  return uint64_t{0x686f746c} << 32 | static_cast<uint32_t>(thread_id);
+}
+
+pid_t SignalRoute::receiver_of(const siginfo_t& info) {
+  return info.si_signo == SIGTRAP ? static_cast<pid_t>(trap_data(info)) : current_thread_id();
 }
 
 sigval SignalRoute::mark() {
   return {.sival_ptr = &chains};
 }
 
-bool SignalRoute::send(pid_t thread_id, int signal) {
+bool SignalRoute::send(pid_t thread_id) {
+  const int signal = current_signal;
   siginfo_t info = {};
   info.si_signo = signal;
   info.si_code = SI_QUEUE;

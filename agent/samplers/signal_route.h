@@ -4,6 +4,7 @@
 #include <ucontext.h>
 
 #include <csignal>
+#include <cstdint>
 #include <functional>
 
 namespace hotlens::agent {
@@ -19,8 +20,13 @@ class SignalRoute {
   // Waits for the handlers that are running.
   ~SignalRoute();
 
-  // Moves the handler back to the front if the program has installed one of its own since.
-  void reclaim() const;
+  // The kernel merges a signal with a pending one of the same number, so a program that shares a
+  // number would miss some of its own. This gives `wanted` unless the program has a handler for it.
+  static int unshared_signal(int wanted);
+
+  // Moves the handler back to the front if the program has installed one of its own since, and
+  // then looks for another signal. Gives the one to use from now on.
+  static int reclaim();
 
   // Runs `change` while no handler is using the receiver. Signals meanwhile are dropped.
   static void pause_for(const std::function<void()>& change);
@@ -29,10 +35,14 @@ class SignalRoute {
 
   // The value by which the agent's signals are known, where they carry one.
   static sigval mark();
-  static bool send(pid_t thread_id, int signal);
+  static uint64_t trap_mark(pid_t thread_id);
+
+  // The current thread. A trap tells it without a system call.
+  static pid_t receiver_of(const siginfo_t& info);
+
+  static bool send(pid_t thread_id);
 
  private:
-  int signal_;
   Receiver receiver_;
 };
 

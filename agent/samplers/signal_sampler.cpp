@@ -22,17 +22,17 @@ class SignalSampler final : public Sampler {
         threads_(plan_, setup.directory, setup.storage.counters()),
         route_(plan_.signal, plan_.uses_traps,
                [this](const siginfo_t& info, const ucontext_t& context) {
-                 if (SampledThread* thread = threads_.find(current_thread_id())) {
+                 if (SampledThread* thread = threads_.find(SignalRoute::receiver_of(info))) {
                    take_samples(stacks_, plan_, *thread, info, context);
                  }
                }),
         watch_(threads_),
-        wall_(stacks_, threads_, jvm_.modules, plan_.signal) {}
+        wall_(stacks_, threads_, jvm_.modules) {}
 
   bool start_wall_clock(uint64_t interval_ns) { return wall_.start(interval_ns); }
 
   void maintain() override {
-    route_.reclaim();
+    threads_.use_signal(SignalRoute::reclaim());
 
     if (now_ns() >= next_scan_ns_) {
       threads_.scan();
@@ -85,6 +85,7 @@ Result<std::unique_ptr<Sampler>> start_signal_sampler(const SamplerSetup& setup,
   hook_thread_creation(*setup.jvm.library);
 
   CpuPlan plan = setup.plan;
+  plan.signal = SignalRoute::unshared_signal(plan.signal);
   plan.uses_traps = plan.mechanism == Mechanism::perf && !setup.options.has_chosen_signal &&
                     are_traps_safe(setup.jvm.modules, *setup.jvm.library);
   if (plan.uses_traps) {

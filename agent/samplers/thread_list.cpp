@@ -89,21 +89,30 @@ void ThreadList::close_source(SampledThread& thread) {
   thread.cpu.close();
 }
 
-void ThreadList::stop_using_traps() {
-  const std::lock_guard lock(mutex_);
-  if (!std::exchange(plan_.uses_traps, false)) {
-    return;
-  }
-
+void ThreadList::reopen_sources() {
   SignalRoute::pause_for([this] {
     for (SampledThread& thread : records_) {
-      if (thread.cpu.counter() != nullptr) {
+      if (thread.id != 0) {
         close_source(thread);
         open_source(thread, thread.id, plan_.interval);
         thread.cpu.start(plan_, plan_.interval);
       }
     }
   });
+}
+
+void ThreadList::stop_using_traps() {
+  const std::lock_guard lock(mutex_);
+  if (std::exchange(plan_.uses_traps, false)) {
+    reopen_sources();
+  }
+}
+
+void ThreadList::use_signal(int signal) {
+  const std::lock_guard lock(mutex_);
+  if (std::exchange(plan_.signal, signal) != signal) {
+    reopen_sources();
+  }
 }
 
 SampledThread& ThreadList::find_or_add(pid_t id) {

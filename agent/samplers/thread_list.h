@@ -58,6 +58,9 @@ class ThreadList {
   // Gives every thread a new perf event, which sends the usual signal.
   void stop_using_traps();
 
+  // Gives every thread a new source, unless this is the usual signal already.
+  void use_signal(int signal);
+
   // Catches up with /proc, for the threads that come and go unannounced.
   void scan();
 
@@ -70,6 +73,7 @@ class ThreadList {
   SampledThread& free_record_for(pid_t id);
   void open_source(SampledThread& thread, pid_t id, uint64_t first_interval);
   void close_source(SampledThread& thread);
+  void reopen_sources();
   void remove(SampledThread& thread, const std::string& name);
 
   CpuPlan plan_;

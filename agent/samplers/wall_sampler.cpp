@@ -62,7 +62,7 @@ void WallSampler::visit(SampledThread& thread, uint32_t weight) {
                   ThreadState::sleeping, thread.sleeping_labels});
   } else {
     thread.wall_request += weight;
-    SignalRoute::send(thread.id, signal_);
+    SignalRoute::send(thread.id);
   }
 }
 

@@ -11,8 +11,8 @@ namespace hotlens::agent {
 
 class WallSampler {
  public:
-  WallSampler(StackSource& stacks, ThreadList& threads, const Modules& modules, int signal)
-      : stacks_(stacks), threads_(threads), modules_(modules), signal_(signal) {}
+  WallSampler(StackSource& stacks, ThreadList& threads, const Modules& modules)
+      : stacks_(stacks), threads_(threads), modules_(modules) {}
 
   bool start(uint64_t interval_ns);
 
@@ -24,7 +24,6 @@ class WallSampler {
   StackSource& stacks_;
   ThreadList& threads_;
   const Modules& modules_;
-  int signal_;
   Worker worker_;
 };
 

@@ -1,6 +1,13 @@
 #include "agent/system/signal_chain.h"
 
 namespace hotlens::agent {
+namespace {
+
+bool has_function(const struct sigaction& action) {
+  return action.sa_handler != SIG_DFL && action.sa_handler != SIG_IGN;
+}
+
+}  // namespace
 
 bool SignalChain::install(int signal, Handler handler, const sigset_t* mask) {
   struct sigaction action = {};
@@ -11,7 +18,7 @@ bool SignalChain::install(int signal, Handler handler, const sigset_t* mask) {
     return true;
   }
 
-  const bool is_function = action.sa_handler != SIG_DFL && action.sa_handler != SIG_IGN;
+  const bool is_function = has_function(action);
   const bool takes_info = (action.sa_flags & SA_SIGINFO) != 0;
   next_with_info_ = is_function && takes_info ? action.sa_sigaction : nullptr;
   next_plain_ = is_function && !takes_info ? action.sa_handler : nullptr;
@@ -23,6 +30,14 @@ bool SignalChain::install(int signal, Handler handler, const sigset_t* mask) {
   action.sa_sigaction = handler;
   action.sa_flags |= SA_SIGINFO | SA_RESTART;
   return sigaction(signal, &action, nullptr) == 0;
+}
+
+bool SignalChain::is_shared(int signal, Handler handler) const {
+  struct sigaction action = {};
+  sigaction(signal, nullptr, &action);
+
+  const bool has_next = next_with_info_ != nullptr || next_plain_ != nullptr;
+  return action.sa_sigaction == handler ? has_next : has_function(action);
 }
 
 void SignalChain::pass_on(int signal, siginfo_t* info, void* context) const {

@@ -14,6 +14,9 @@ class SignalChain {
   // its way would end the process. Without a mask, it blocks what the one behind it asked for.
   bool install(int signal, Handler handler, const sigset_t* mask = nullptr);
 
+  // Whether the program has a handler, in front of this one or behind it.
+  bool is_shared(int signal, Handler handler) const;
+
   // If there is no handler behind this one, a fault or a trap ends the process as usual.
   void pass_on(int signal, siginfo_t* info, void* context) const;
 

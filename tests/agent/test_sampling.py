@@ -76,15 +76,20 @@ def test_the_wall_clock_leaves_blocking_calls_alone(jni_work):
 
 
 @pytest.mark.parametrize(
-    ("option", "number", "fewest"),
-    [("jfr", signal.SIGPROF, 50), ("jfr", signal.SIGVTALRM, 35), ("signal=27", signal.SIGPROF, 35)],
+    ("option", "number"),
+    [
+        ("jfr", signal.SIGPROF),
+        ("jfr", signal.SIGVTALRM),
+        ("jfr", signal.SIGSTKFLT),
+        ("event=ctimer,wall=5ms", signal.SIGSTKFLT),
+        ("signal=27", signal.SIGPROF),
+    ],
 )
-def test_the_program_gets_its_own_signals_and_no_others(jni_work, option, number, fewest):
-    """Where both use one number, the kernel merges a signal with one that is still pending."""
+def test_the_program_gets_its_own_signals_and_no_others(jni_work, option, number):
     options = f"start,{option},interval=1ms,file=out.jfr"
-    output = jni_work.java(options, f"Scenarios ownSignals {number:d}").stdout
 
-    assert fewest <= int(output.split("signals=")[1]) <= 50
+    assert "signals=50\n" in jni_work.java(options, f"Scenarios ownSignals {number:d}").stdout
+    assert samples_in(jni_work.stacks("out.jfr"), "Scenarios.countOwnSignals") > 50
 
 
 @pytest.mark.parametrize("allocator", ["", "libjemalloc.so.2", "libtcmalloc_minimal.so.4"])
