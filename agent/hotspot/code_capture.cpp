@@ -163,7 +163,7 @@ std::optional<CallTarget> CodeCapture::describe_target(uint64_t address, const T
 
   const Nmethod callee(layout_, blob->address());
   const auto method =
-      callee.is_entered_at(address) ? methods_.find(callee.method(), trace) : std::nullopt;
+      callee.is_entered_at(address) ? methods_.find_once(callee.method(), trace) : std::nullopt;
   return method ? std::optional(CallTarget{address, method->entry}) : std::nullopt;
 }
 

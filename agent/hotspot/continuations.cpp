@@ -83,7 +83,7 @@ bool Continuations::add_interpreted(const StackMemory& memory, uint64_t end, Fra
   };
 
   const uint64_t fp = relative(frame.fp, frame.fp);
-  const auto entry = frames_.interpreted(InterpreterState::read(memory, fp), trace);
+  const auto entry = frames_.interpreted_caller(InterpreterState::read(memory, fp), trace);
   if (!entry) {
     return false;
   }

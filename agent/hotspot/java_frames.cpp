@@ -11,6 +11,25 @@ Frame frame_at(FrameKind kind, EntryId blob, CodeAddress address) {
   return {.kind = kind, .role = address.role, .owner = blob, .address = address.address.value};
 }
 
+// Which of the candidates points into the method.
+std::optional<size_t> find_bytecode(const InterpreterState& state, const KnownMethod& method) {
+  for (size_t index = 0; index < state.bytecode_pointers.size(); ++index) {
+    if (state.bytecode_pointers[index] - method.bytecodes < method.bytecode_size) {
+      return index;
+    }
+  }
+  return std::nullopt;
+}
+
+EntryId intern_interpreted(const Frame& frame, const InterpreterState& state,
+                           const KnownMethod& method, const Trace& trace) {
+  const auto candidate = find_bytecode(state, method);
+  const auto index =
+      candidate ? static_cast<int32_t>(state.bytecode_pointers[*candidate] - method.bytecodes)
+                : unknown_position;
+  return intern_single(frame, {method.entry, index}, trace);
+}
+
 }  // namespace
 
 std::optional<EntryId> JavaFrames::interpreted(const InterpreterState& state, const Trace& trace,
@@ -20,15 +39,33 @@ std::optional<EntryId> JavaFrames::interpreted(const InterpreterState& state, co
     return std::nullopt;
   }
 
-  const EntryId blob = codelet.address.value != 0 ? capture_.interpreter(trace) : 0;
-  const Frame frame = frame_at(FrameKind::interpreted, blob, codelet);
+  const Frame frame = frame_at(FrameKind::interpreted, capture_.interpreter(trace), codelet);
+  return intern_interpreted(frame, state, *method, trace);
+}
 
-  for (const uint64_t pointer : state.bytecode_pointers) {
-    if (const uint64_t index = pointer - method->bytecodes; index < method->bytecode_size) {
-      return intern_single(frame, {method->entry, static_cast<int32_t>(index)}, trace);
-    }
+std::optional<EntryId> JavaFrames::interpreted_caller(const InterpreterState& state,
+                                                      const Trace& trace) {
+  const uint64_t stamp = methods_.stamp(trace);
+  const size_t usual = bytecode_candidate_.load(std::memory_order_relaxed);
+  const auto cached = calls_.find(state.bytecode_pointers[usual], stamp);
+  if (cached && cached->method == state.method) {
+    return static_cast<EntryId>(cached->frame);
   }
-  return intern_single(frame, {method->entry, unknown_position}, trace);
+
+  const auto method = methods_.find(state.method, trace);
+  if (!method) {
+    return std::nullopt;
+  }
+
+  const auto candidate = find_bytecode(state, *method);
+  const EntryId frame = intern_interpreted({.kind = FrameKind::interpreted}, state, *method, trace);
+  if (candidate && *candidate != usual) {
+    bytecode_candidate_ = *candidate;
+  }
+  if (candidate) {
+    calls_.store(state.bytecode_pointers[*candidate], stamp, {state.method, frame});
+  }
+  return frame;
 }
 
 std::optional<EntryId> JavaFrames::interpreted(uint64_t method, int32_t bytecode_index,

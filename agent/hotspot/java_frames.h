@@ -49,9 +49,12 @@ class JavaFrames {
         methods_(layout, collections),
         capture_(layout, code, modules, methods_) {}
 
-  // With the place in a codelet, if the frame is at one of interest.
+  // For a frame that has called a Java method.
+  std::optional<EntryId> interpreted_caller(const InterpreterState& state, const Trace& trace);
+
+  // For a frame that is running in a codelet, or has called a stub or the JVM from there.
   std::optional<EntryId> interpreted(const InterpreterState& state, const Trace& trace,
-                                     CodeAddress codelet = {});
+                                     CodeAddress codelet);
   std::optional<EntryId> interpreted(uint64_t method, int32_t bytecode_index, const Trace& trace);
 
   // For a frame that awaits deoptimization, the site that it was going to return to.
@@ -69,6 +72,12 @@ class JavaFrames {
   CodeCapture& capture() { return capture_; }
 
  private:
+  struct InterpretedCall {
+    uint64_t method;
+    uint64_t frame;
+    std::array<uint64_t, 3> unused;
+  };
+
   Intrinsic intrinsic_of(const Nmethod& nmethod) const;
   std::optional<CompiledSite> find_site(CodeAddress address, const Trace& trace);
   std::optional<EntryId> with_inlined(const Nmethod& nmethod, const Frame& frame,
@@ -79,6 +88,10 @@ class JavaFrames {
   Methods methods_;
   CodeCapture capture_;
   LossyCache<CompiledSite, 13> sites_;
+
+  // By the pointer to the bytecode, which has always been found in this one of the candidates.
+  LossyCache<InterpretedCall, 11> calls_;
+  std::atomic<size_t> bytecode_candidate_ = 0;
 };
 
 }  // namespace hotlens::agent

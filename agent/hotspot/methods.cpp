@@ -83,19 +83,27 @@ std::optional<KnownMethod> Methods::copy(uint64_t method, const Trace& trace) co
   return known;
 }
 
-std::optional<KnownMethod> Methods::find(uint64_t method, const Trace& trace) {
+uint64_t Methods::stamp(const Trace& trace) const {
   // Classes are unloaded after a collector's pause, and redefined methods are freed at a safepoint.
   const uint32_t pauses = collections_.load(std::memory_order_relaxed) +
                           layout_.objects.safepoint_count.read<uint32_t>();
-  const uint64_t stamp = uint64_t{trace.generation()} << 32 | pauses;
+  return uint64_t{trace.generation()} << 32 | pauses;
+}
 
-  if (const auto cached = cache_.find(method, stamp)) {
+std::optional<KnownMethod> Methods::find_once(uint64_t method, const Trace& trace) const {
+  const auto cached = cache_.find(method, stamp(trace));
+  return cached ? cached : copy(method, trace);
+}
+
+std::optional<KnownMethod> Methods::find(uint64_t method, const Trace& trace) {
+  const uint64_t now = stamp(trace);
+  if (const auto cached = cache_.find(method, now)) {
     return cached;
   }
 
   const auto known = copy(method, trace);
   if (known) {
-    cache_.store(method, stamp, *known);
+    cache_.store(method, now, *known);
   }
   return known;
 }

@@ -24,6 +24,12 @@ class Methods {
   // Empty if there is no method at the address. Safe in a signal handler, inside a fault guard.
   std::optional<KnownMethod> find(uint64_t method, const Trace& trace);
 
+  // For a method that may be about to be freed, so its address must not be cached.
+  std::optional<KnownMethod> find_once(uint64_t method, const Trace& trace) const;
+
+  // What is cached about a method's address holds while this stays the same.
+  uint64_t stamp(const Trace& trace) const;
+
   // Empty if there is no method at the address.
   std::string_view name_of(uint64_t method) const;
 

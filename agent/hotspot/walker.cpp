@@ -177,10 +177,11 @@ class Walker::Walk {
 
     // A frame in a call to Java returns to a codelet that does none of its work.
     const bool is_in_codelet = origin_ == Origin::anchor || exact_place_.address.value != 0;
-    const CodeAddress codelet = is_in_codelet ? place_in(code_.interpreter()) : CodeAddress();
-    return leave_interpreted(
-        frames_.interpreted(InterpreterState::read(stack_, fp()), trace_, codelet),
-        caller_of_interpreted(stack_, fp()));
+    const auto state = InterpreterState::read(stack_, fp());
+    const auto frame = is_in_codelet
+                           ? frames_.interpreted(state, trace_, place_in(code_.interpreter()))
+                           : frames_.interpreted_caller(state, trace_);
+    return leave_interpreted(frame, caller_of_interpreted(stack_, fp()));
   }
 
   StepResult step_in_interpreter() {

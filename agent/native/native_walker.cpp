@@ -81,10 +81,9 @@ class NativeWalker::Code {
 };
 
 std::optional<NativeWalker::Site> NativeWalker::find_site(CodeAddress address, const Trace& trace) {
-  // Sampled instructions seldom repeat, and would push the return addresses out.
-  const bool is_worth_caching = address.role == AddressRole::return_address;
-  const auto cached =
-      is_worth_caching ? sites_.find(address.address.value, trace.generation()) : std::nullopt;
+  const bool is_return = address.role == AddressRole::return_address;
+  const auto cached = is_return ? returns_.find(address.address.value, trace.generation())
+                                : instructions_.find(address.address.value, trace.generation());
   if (cached && cached->module->is_still_at(cached->load_bias)) {
     return cached;
   }
@@ -103,8 +102,10 @@ std::optional<NativeWalker::Site> NativeWalker::find_site(CodeAddress address, c
                                                   .role = address.role,
                                                   .owner = module->index(),
                                                   .address = in_module.value})};
-  if (is_worth_caching) {
-    sites_.store(address.address.value, trace.generation(), site);
+  if (is_return) {
+    returns_.store(address.address.value, trace.generation(), site);
+  } else {
+    instructions_.store(address.address.value, trace.generation(), site);
   }
   return site;
 }

@@ -32,7 +32,10 @@ class NativeWalker {
   std::optional<Site> find_site(CodeAddress address, const Trace& trace);
 
   const Modules& modules_;
-  LossyCache<Site, 13> sites_;
+
+  // Apart, since the many sampled instructions would push the few return addresses out.
+  LossyCache<Site, 12> returns_;
+  LossyCache<Site, 13> instructions_;
 };
 
 }  // namespace hotlens::agent

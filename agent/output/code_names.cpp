@@ -73,6 +73,7 @@ EntryId CodeNames::intern_frame_at(RuntimeAddress address, InternTable& entries)
   if (const Module* module = modules_.find(address)) {
     return entries.intern_value(EntryType::frame,
                                 Frame{.kind = FrameKind::native,
+                                      .is_call_target = true,
                                       .owner = module->index(),
                                       .address = address.value - module->load_bias()});
   }
@@ -80,7 +81,8 @@ EntryId CodeNames::intern_frame_at(RuntimeAddress address, InternTable& entries)
   const std::string name = stubs_.at(address).name;
   const EntryId text = name.empty() ? 0 : entries.intern(EntryType::text, as_bytes(name));
   const EntryId blob = text != 0 ? entries.intern_value(EntryType::blob, Blob{.name = text}) : 0;
-  const Frame frame = {.kind = FrameKind::stub, .owner = blob, .address = address.value};
+  const Frame frame = {
+      .kind = FrameKind::stub, .is_call_target = true, .owner = blob, .address = address.value};
   return blob != 0 ? entries.intern_value(EntryType::frame, frame) : 0;
 }
 

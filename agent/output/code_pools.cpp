@@ -114,7 +114,7 @@ EntryId CodePools::use_target(const CallTarget& target) {
     entry->second = names_.intern_frame_at({target.address}, entries_);
   }
   if (is_new && entry->second != 0) {
-    methods_.use_code(entry->second);
+    methods_.add_code(entry->second);
   }
   return entry->second;
 }

@@ -69,7 +69,7 @@ void ConstantPools::encode_java(const Frame& frame, std::span<const Scope> scope
 }
 
 void ConstantPools::encode_other(EntryId id, const Frame& frame, EncodedFrame& encoded) {
-  methods_.use_code(id);
+  methods_.add_code(id);
   put_stack_frame(id, 0, 0, type_of(frame.kind));
   encoded.count = 1;
   encoded.flaws.has_gap = frame.kind == FrameKind::gap;

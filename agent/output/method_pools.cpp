@@ -67,11 +67,7 @@ void MethodPools::use_method(EntryId id) {
   }
 }
 
-void MethodPools::use_code(EntryId id) {
-  if (!used_code_.insert(id).second) {
-    return;
-  }
-
+void MethodPools::add_code(EntryId id) {
   const auto frame = entries_.get<Frame>(id);
   const CodeDescription code = names_.describe(frame, entries_);
   add_method(id, {code.class_name, code.name, no_arguments, native_modifier});

@@ -18,8 +18,8 @@ class MethodPools {
   uint64_t use_class(std::string_view name);
   void use_method(EntryId id);
 
-  // Adds a method under the id of a frame that is not Java, unless it has one.
-  void use_code(EntryId id);
+  // Adds a method under the id of a frame that is not Java. Call it once for each.
+  void add_code(EntryId id);
 
   std::array<Pool*, 5> pools() { return {&symbols_, &classes_, &methods_, &modules_, &code_}; }
 
@@ -45,7 +45,6 @@ class MethodPools {
   std::deque<std::string> symbol_texts_;
   std::unordered_map<std::string_view, Symbol> symbol_keys_;
   std::unordered_set<uint64_t> used_modules_;
-  std::unordered_set<EntryId> used_code_;
 };
 
 }  // namespace hotlens::agent

@@ -26,7 +26,8 @@ enum class FrameKind : uint8_t {
 struct Frame {
   FrameKind kind = FrameKind::gap;
   AddressRole role = AddressRole::instruction;
-  uint16_t unused = 0;
+  bool is_call_target = false;  // It is on no stack, and only names an address.
+  uint8_t unused = 0;
   uint32_t owner = 0;
   uint64_t address = 0;
 
