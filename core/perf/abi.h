@@ -42,6 +42,7 @@ enum Feature : uint32_t {
   feature_sample_times = 21,
   feature_directory_format = 24,
   feature_compression = 27,
+  feature_clock_data = 29,
 };
 
 // Types from `record_attribute` on are perf's own, and carry no sample id.

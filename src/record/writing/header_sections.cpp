@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <ctime>
 
 #include "core/perf/extensions.h"
 #include "record/process/proc_files.h"
@@ -51,6 +52,21 @@ std::string command_line_section() {
   return out.take();
 }
 
+// One moment on the wall clock and on that of the samples.
+std::string clock_section() {
+  constexpr uint32_t version = 1;
+
+  ByteBuilder out;
+  out.add<uint32_t>(version);
+  out.add<uint32_t>(CLOCK_MONOTONIC);
+  for (const clockid_t clock : {CLOCK_REALTIME, CLOCK_MONOTONIC}) {
+    timespec now = {};
+    clock_gettime(clock, &now);
+    out.add<uint64_t>(now.tv_sec * 1'000'000'000 + now.tv_nsec);
+  }
+  return out.take();
+}
+
 std::string event_section(const std::vector<StoredEvent>& events) {
   ByteBuilder out;
   out.add<uint32_t>(events.size());
@@ -80,6 +96,7 @@ HeaderSections describe_recording(const std::vector<StoredEvent>& events) {
       {perf::feature_cpu_description, string_section(cpu_description())},
       {perf::feature_command_line, command_line_section()},
       {perf::feature_event_description, event_section(events)},
+      {perf::feature_clock_data, clock_section()},
   };
 }
 

@@ -75,6 +75,11 @@ void Header::read_feature(uint64_t feature, Bytes content, const FilePosition& p
       cursor.skip(sizeof(uint64_t));
       end_ns_ = cursor.read<uint64_t>();
       break;
+    case perf::feature_clock_data:
+      cursor.skip(2 * sizeof(uint32_t));  // A version, and the id of the clock.
+      wall_offset_ns_ = cursor.read<uint64_t>();
+      *wall_offset_ns_ -= cursor.read<uint64_t>();
+      break;
     case perf::feature_architecture:
       metadata_.architecture = read_string(cursor);
       break;

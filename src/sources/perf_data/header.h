@@ -19,6 +19,11 @@ class Header {
   // When the recording ended, on the clock of its samples. Empty if it does not say.
   std::optional<uint64_t> end_ns() const { return end_ns_; }
 
+  // The wall time of a time on that clock. Zero if it does not say.
+  uint64_t wall_time_ns(uint64_t time_ns) const {
+    return wall_offset_ns_ && time_ns != 0 ? time_ns + *wall_offset_ns_ : 0;
+  }
+
   // Sections that hotlens has no use for are skipped.
   void read_feature(uint64_t feature, Bytes content, const FilePosition& position);
 
@@ -45,6 +50,7 @@ class Header {
   EventTable events_;
   Metadata metadata_;
   std::optional<uint64_t> end_ns_;
+  std::optional<uint64_t> wall_offset_ns_;
   std::map<std::string, BuildId> build_ids_;
 
   // Names by position, and the later changes to them. A pipe may send them before the events.

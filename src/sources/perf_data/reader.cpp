@@ -52,6 +52,7 @@ class Scan {
     Profile& profile = result_.profile;
     header_.describe_events(profile.events);
     profile.metadata = header_.metadata();
+    profile.metadata.start_wall_ns = header_.wall_time_ns(profile.samples.first_time_ns);
     std::ranges::move(container_.warnings(), std::back_inserter(warnings()));
     losses_.report_to(profile.diagnostics);
   }
