@@ -23,6 +23,7 @@ hotlens_test(sources sources)
 hotlens_test(record record)
 hotlens_test(disasm disasm)
 hotlens_test(annotation analysis)
+hotlens_test(diff analysis)
 
 # For bench/compare-objdump.
 add_executable(list_instructions ${PROJECT_SOURCE_DIR}/bench/list_instructions.cpp)

@@ -3,8 +3,7 @@
 #include <algorithm>
 
 #include "analysis/diff/like_with_like.h"
-#include "cli/messages.h"
-#include "sources/merge/file_list.h"
+#include "cli/each_recording.h"
 #include "support/error.h"
 
 namespace hotlens::cli {
@@ -79,53 +78,32 @@ Sides::Sides(const ReadingOptions& reading, const SideOptions& options, bool nee
   narrow_to(options.before, unused);
   narrow_to(options.after, unused);
 
-  ReadingOptions before = reading;
-  before.paths = options.before_paths.empty() ? reading.paths : options.before_paths;
+  if (options.before_paths.empty()) {
+    const auto both = std::make_shared<Reading>(reading, needs_lines);
+    add_run(diff::Side::before, both);
+    add_run(diff::Side::after, both);
+  } else {
+    ReadingOptions before = reading;
+    before.paths = options.before_paths;
 
-  open(diff::Side::before, before, needs_lines);
-  open(diff::Side::after, reading, needs_lines);
+    for_each_recording(before, needs_lines, [this](auto run) { add_run(diff::Side::before, run); });
+    for_each_recording(reading, needs_lines, [this](auto run) { add_run(diff::Side::after, run); });
+  }
   select(reading.events);
 }
 
-void Sides::open(diff::Side side, const ReadingOptions& reading, bool needs_lines) {
-  if (options_.before_paths.empty() || reading.paths.empty()) {
-    add_run(side, reading, needs_lines);
-    return;
-  }
-
-  for (const ListedFile& file : list_files(reading.paths)) {
-    ReadingOptions one = reading;
-    one.paths = {file.path};
-
-    try {
-      add_run(side, one, needs_lines);
-    } catch (const Error& error) {
-      if (!file.is_from_folder || error.exit_status() != 1) {
-        throw;
-      }
-      print_warning(fmt::format("skipped {}", error.what()));
-    }
-  }
-
-  if (runs_.empty() || runs_.back().side != side) {
-    throw Error("{}: no profile in it", reading.paths.front());
-  }
-}
-
-void Sides::add_run(diff::Side side, const ReadingOptions& reading, bool needs_lines) {
-  Reading& opened = readings_.try_emplace(reading.paths, reading, needs_lines).first->second;
-
-  Filter filter = opened.filter();
+void Sides::add_run(diff::Side side, std::shared_ptr<Reading> reading) {
+  Filter filter = reading->filter();
   narrow_to(side == diff::Side::before ? options_.before : options_.after, filter);
 
   runs_.push_back({.side = side, .time = filter.time});
-  readings_of_runs_.push_back(&opened);
+  readings_.push_back(std::move(reading));
   filters_.push_back(std::move(filter));
 }
 
 void Sides::select(std::span<const std::string> events) {
   std::vector<const LoadedProfile*> profiles;
-  for (const Reading* reading : readings_of_runs_) {
+  for (const auto& reading : readings_) {
     profiles.push_back(&reading->loaded());
   }
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <deque>
-#include <map>
+#include <memory>
 
 #include "analysis/diff/comparison.h"
 #include "cli/reading.h"
@@ -46,21 +46,18 @@ class Sides {
   // Those before come first. Each file is a run, unless both sides are parts of one profile.
   std::span<const diff::Run> runs() const { return runs_; }
 
-  Reading& reading(size_t run) { return *readings_of_runs_[run]; }
+  Reading& reading(size_t run) { return *readings_[run]; }
   const Filter& filter(size_t run) const { return filters_[run]; }
 
   diff::ComparisonOptions comparison_options(std::string by) const;
 
  private:
-  void open(diff::Side side, const ReadingOptions& reading, bool needs_lines);
-  void add_run(diff::Side side, const ReadingOptions& reading, bool needs_lines);
+  void add_run(diff::Side side, std::shared_ptr<Reading> reading);
   void select(std::span<const std::string> events);
 
   SideOptions options_;
-  std::map<std::vector<std::string>, Reading> readings_;  // By their paths.
-
   std::vector<diff::Run> runs_;
-  std::vector<Reading*> readings_of_runs_;
+  std::vector<std::shared_ptr<Reading>> readings_;
   std::vector<Filter> filters_;
   std::deque<Selection> selections_;
 };

@@ -10,12 +10,6 @@ namespace {
 
 using Patterns = std::vector<std::string>;
 
-// Each recorder has its own word for CPU time.
-std::string kind_of(const Measure& measure) {
-  const std::string name = base_event_name(measure.name);
-  return name == "cpu-clock" || name == "task-clock" ? "cpu" : name;
-}
-
 // Folded stacks do not say what they count.
 bool is_of_unknown_kind(const Measure& measure) {
   return measure.name == "samples";
@@ -69,6 +63,11 @@ void fit_patterns(Profiles profiles, std::span<Filter> filters, Patterns Filter:
 }
 
 }  // namespace
+
+std::string kind_of(const Measure& measure) {
+  const std::string name = base_event_name(measure.name);
+  return name == "cpu-clock" || name == "task-clock" ? "cpu" : name;
+}
 
 std::vector<Measure> choose_common_measure(Profiles profiles, std::span<const std::string> wanted) {
   std::vector<std::vector<Measure>> candidates;

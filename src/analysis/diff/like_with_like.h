@@ -11,6 +11,9 @@ namespace hotlens::diff {
 
 using Profiles = std::span<const LoadedProfile* const>;
 
+// The event's name without modifiers, and `cpu` for each recorder's word for CPU time.
+std::string kind_of(const Measure& measure);
+
 // One measure for each profile, all of the same thing. With nothing wanted, it is the first event
 // that all have. Throws if there is none.
 std::vector<Measure> choose_common_measure(Profiles profiles, std::span<const std::string> wanted);

@@ -23,11 +23,10 @@ struct Run {
   const Profile& profile() const { return selection->profile(); }
   const Measure& event() const { return selection->measures()[measure]; }
 
-  // Zero if the samples have no times.
+  // Zero if it is not known.
   uint64_t duration_ns() const {
-    const auto [first_ns, last_ns] = profile().time_span();
     const TimeRange range = time.value_or(TimeRange());
-    const uint64_t end_ns = std::min(range.end_ns, last_ns - first_ns);
+    const uint64_t end_ns = std::min(range.end_ns, profile().duration_ns());
     return end_ns - std::min(range.start_ns, end_ns);
   }
 };

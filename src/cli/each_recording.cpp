@@ -1,0 +1,50 @@
+#include "cli/each_recording.h"
+
+#include "cli/messages.h"
+#include "sources/merge/file_list.h"
+#include "support/error.h"
+
+namespace hotlens::cli {
+namespace {
+
+std::shared_ptr<Reading> open(const ListedFile& file, ReadingOptions options, bool needs_lines) {
+  // A dataset may lie among the recordings that it is made of.
+  if (file.is_from_folder && file.path.ends_with(".parquet")) {
+    return nullptr;
+  }
+
+  try {
+    options.paths = {file.path};
+    return std::make_shared<Reading>(options, needs_lines);
+  } catch (const Error& error) {
+    if (!file.is_from_folder || error.exit_status() != 1) {
+      throw;
+    }
+    print_warning(fmt::format("skipped {}", error.what()));
+    return nullptr;
+  }
+}
+
+}  // namespace
+
+void for_each_recording(const ReadingOptions& options, bool needs_lines,
+                        const std::function<void(std::shared_ptr<Reading>)>& visit) {
+  if (options.paths.empty()) {
+    visit(std::make_shared<Reading>(options, needs_lines));
+    return;
+  }
+
+  bool has_any = false;
+  for (const ListedFile& file : list_files(options.paths)) {
+    if (std::shared_ptr<Reading> reading = open(file, options, needs_lines)) {
+      has_any = true;
+      visit(std::move(reading));
+    }
+  }
+
+  if (!has_any) {
+    throw Error("{}: no profile in it", options.paths.front());
+  }
+}
+
+}  // namespace hotlens::cli
