@@ -16,6 +16,7 @@ endif()
 
 include(cmake/dependencies.cmake)
 include(cmake/layer.cmake)
+include(cmake/sql.cmake)
 include(cmake/page.cmake)
 
 # A layer sees the headers of the layers that it names, and no others.
@@ -32,7 +33,8 @@ hotlens_layer(analysis src/analysis PUBLIC sources disasm)
 hotlens_layer(exchange src/exchange PUBLIC analysis PRIVATE libdeflate protozero)
 hotlens_layer(views src/views PUBLIC analysis PRIVATE libdeflate nlohmann_json::nlohmann_json)
 hotlens_layer(server src/server PUBLIC views PRIVATE microhttpd_headers)
-hotlens_layer(cli src/cli PUBLIC exchange record server
+hotlens_layer(fleet src/fleet PUBLIC analysis PRIVATE libxxhash nlohmann_json::nlohmann_json)
+hotlens_layer(cli src/cli PUBLIC fleet exchange record server
   PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
 
 add_executable(hotlens src/main.cpp)

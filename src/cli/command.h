@@ -62,6 +62,7 @@ void add_check_command(CLI::App& program);
 void add_diff_command(CLI::App& program);
 void add_view_command(CLI::App& program);
 void add_export_command(CLI::App& program);
+void add_query_command(CLI::App& program);
 void add_pack_command(CLI::App& program);
 void add_list_command(CLI::App& program);
 

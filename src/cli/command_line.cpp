@@ -34,6 +34,7 @@ void add_commands(CLI::App& program) {
   add_diff_command(program);
   add_view_command(program);
   add_export_command(program);
+  add_query_command(program);
   add_pack_command(program);
   add_list_command(program);
 }

@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <memory>
 
+#include "cli/export_parquet.h"
 #include "cli/messages.h"
 #include "cli/reading.h"
 #include "cli/viewing.h"
@@ -26,6 +27,7 @@ struct ExportOptions {
   bool has_full_names = false;
   bool counts_weights = false;
   ViewingOptions viewing;
+  DatasetOptions dataset;
 };
 
 // What a format's writer is given.
@@ -41,11 +43,10 @@ struct Format {
   bool needs_lines = false;
   bool takes_all_events = false;  // Rather than one.
   bool is_binary = false;
+  bool is_folder = false;
 
-  // A format has one of these. The second is for an output that is a folder, and the third for a
-  // format that opens the recordings itself.
+  // A format has one of these. The second is for a format that opens the recordings itself.
   void (*write)(const Export& job, Output& output) = nullptr;
-  void (*write_folder)(const Export& job) = nullptr;
   void (*run)(const ExportOptions& options) = nullptr;
 };
 
@@ -84,6 +85,12 @@ const std::vector<Format>& formats() {
        .endings = {".svg"},
        .write = [](const Export& job, Output& output) { write_svg(job.selection, output); }},
       {.name = "html", .endings = {".html", ".htm"}, .run = export_html},
+      {.name = "parquet",
+       .is_folder = true,
+       .run =
+           [](const ExportOptions& options) {
+             export_parquet(options.reading, options.dataset, options.output);
+           }},
   };
   return table;
 }
@@ -102,7 +109,7 @@ const Format& choose_format(const ExportOptions& options) {
 }
 
 void check_destination(const Format& format, const std::string& output) {
-  if (output == "-" && format.write_folder != nullptr) {
+  if (output == "-" && format.is_folder) {
     throw Error::usage("--format {} writes a folder. Name it with -o.", format.name);
   }
   if (output == "-" && format.is_binary && isatty(STDOUT_FILENO) != 0) {
@@ -141,12 +148,15 @@ int run_export(const ExportOptions& options) {
   check_destination(format, options.output);
   refuse_to_overwrite(options.reading.paths, options.output);
 
+  if (options.viewing.sides.has_before() && format.name != "html") {
+    throw Error::usage("only --format html holds a comparison");
+  }
+  if (options.dataset.is_given() && format.name != "parquet") {
+    throw Error::usage("--service and --set-label go with --format parquet");
+  }
   if (format.run != nullptr) {
     format.run(options);
     return 0;
-  }
-  if (options.viewing.sides.has_before()) {
-    throw Error::usage("only --format html holds a comparison");
   }
 
   // Only reading shows which files a folder, or no argument at all, stands for.
@@ -155,13 +165,9 @@ int run_export(const ExportOptions& options) {
 
   const Selection selection =
       format.takes_all_events ? reading.select_each_event() : reading.select_one_event();
-  if (format.write_folder != nullptr) {
-    format.write_folder({options, reading, selection});
-  } else {
-    Output output(options.output);
-    format.write({options, reading, selection}, output);
-    output.commit();
-  }
+  Output output(options.output);
+  format.write({options, reading, selection}, output);
+  output.commit();
 
   warn_of_doubts(selection, true);
   return 0;
@@ -186,6 +192,7 @@ void add_export_command(CLI::App& program) {
                "Keep parameters and all template arguments");
   command.flag("--weights", options->counts_weights, "Count the event's own unit, not samples");
   add_viewing_options(command, options->viewing);
+  add_dataset_options(command, options->dataset);
   add_reading_options(command, options->reading);
 
   command.examples(R"(  hotlens export --format folded -o app.folded
