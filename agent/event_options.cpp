@@ -18,6 +18,8 @@ struct Threshold {
 constexpr Threshold thresholds[] = {
     {"lock", &EventOptions::lock_interval_ns, 10'000, time_units, "a time such as 10ms"},
     {"socket", &EventOptions::socket_interval_ns, millisecond_ns, time_units, "a time such as 1ms"},
+    {"queue", &EventOptions::queue_interval_ns, 10 * millisecond_ns, time_units,
+     "a time such as 1ms"},
     {"nativemem", &EventOptions::native_interval_bytes, 512 << 10, size_units,
      "a size such as 2m"}};
 
@@ -79,7 +81,8 @@ std::string EventOptions::words() const {
       {"live", has_live ? heap : std::nullopt},
       {"lock", lock_interval_ns},
       {"nativemem", native_interval_bytes},
-      {"socket", socket_interval_ns}};
+      {"socket", socket_interval_ns},
+      {"queue", queue_interval_ns}};
 
   std::string text;
   for (const auto& [name, interval] : events) {

@@ -15,6 +15,7 @@ struct EventOptions {
   // Empty if the event is off. With zero, every call is recorded.
   std::optional<uint64_t> lock_interval_ns;
   std::optional<uint64_t> socket_interval_ns;
+  std::optional<uint64_t> queue_interval_ns;
   std::optional<uint64_t> native_interval_bytes;
   bool matches_frees = true;
 

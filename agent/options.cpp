@@ -229,7 +229,8 @@ class Parser {
       return options_.events.take(word.value, "");
     }
     if (word.value.empty()) {
-      return word.bad("give cpu, wall, alloc, live, lock, nativemem, socket or a perf event");
+      return word.bad(
+          "give cpu, wall, alloc, live, lock, nativemem, socket, queue or a perf event");
     }
     if (!options_.cpu_event.empty()) {
       return word.bad("only one of cpu and the perf events can be recorded at a time");

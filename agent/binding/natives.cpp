@@ -1,6 +1,7 @@
 #include "agent/binding/natives.h"
 
 #include "agent/connection.h"
+#include "agent/events/queue_sampler.h"
 #include "agent/labels/label_keys.h"
 #include "agent/labels/thread_labels.h"
 #include "agent/output/modified_utf8.h"
@@ -126,6 +127,7 @@ jint bind_natives(JNIEnv* jni, jclass declarer) {
       native("execute0", "(Ljava/lang/String;)Ljava/lang/String;", execute),
       native("filterThread0", "(Ljava/lang/Thread;Z)V", filter_thread),
       native("numberKey", "(Ljava/lang/String;)I", number_key),
+      native("recordQueueTime", "(Ljava/lang/Class;J)V", record_queue_time),
       native("openBlock", "(Ljava/lang/Thread;ZILjava/nio/ByteBuffer;)Ljava/nio/ByteBuffer;",
              open_block)};
 

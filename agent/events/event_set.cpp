@@ -27,6 +27,9 @@ std::vector<Start> choose_sources(const Jvm& jvm, const EventOptions& wanted) {
   if (wanted.socket_interval_ns) {
     starts.push_back(start_socket_sampler);
   }
+  if (wanted.queue_interval_ns) {
+    starts.push_back(start_queue_sampler);
+  }
   if (wanted.native_interval_bytes) {
     starts.push_back(start_native_memory_sampler);
   }

@@ -1,4 +1,4 @@
-// The events of one recording that are not taken by a clock: alloc, live, lock, nativemem, socket.
+// The events of one recording that are not taken by a clock, such as alloc and lock.
 #pragma once
 
 #include "agent/events/event_source.h"

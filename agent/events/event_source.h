@@ -34,6 +34,7 @@ StartedSource start_tlab_sampler(const SourceSetup& setup);
 
 StartedSource start_lock_sampler(const SourceSetup& setup);
 StartedSource start_native_memory_sampler(const SourceSetup& setup);
+StartedSource start_queue_sampler(const SourceSetup& setup);
 StartedSource start_socket_sampler(const SourceSetup& setup);
 
 }  // namespace hotlens::agent

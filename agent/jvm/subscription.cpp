@@ -33,9 +33,13 @@ jint find_extension_event(jvmtiEnv* jvmti, std::string_view name) {
 
 }  // namespace
 
+bool Subscription::connect(JavaVM* vm) {
+  return jvmti_ != nullptr ||
+         vm->GetEnv(reinterpret_cast<void**>(&jvmti_), JVMTI_VERSION_1_1) == JNI_OK;
+}
+
 bool Subscription::acquire(JavaVM* vm, Capability capability) {
-  if (jvmti_ == nullptr &&
-      vm->GetEnv(reinterpret_cast<void**>(&jvmti_), JVMTI_VERSION_1_1) != JNI_OK) {
+  if (!connect(vm)) {
     return false;
   }
 

@@ -26,6 +26,9 @@ constexpr int sampled_object_alloc_event = 86;
 // close(). The JVM must know the calling thread.
 class Subscription {
  public:
+  // Enough for the events that need no capability.
+  bool connect(JavaVM* vm);
+
   // False if the JVM lacks it, or has given it to another agent.
   bool acquire(JavaVM* vm, Capability capability);
 

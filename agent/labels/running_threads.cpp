@@ -1,8 +1,5 @@
 #include "agent/labels/running_threads.h"
 
-#include <bit>
-#include <cstdarg>
-
 #include "agent/system/kernel.h"
 
 namespace hotlens::agent {
@@ -17,51 +14,13 @@ pid_t cached_thread_id() {
   return id;
 }
 
-// JDK 21 put can_support_virtual_threads after the last bit that older headers name.
-jvmtiCapabilities virtual_thread_capability() {
-  constexpr unsigned bit = 44;
-  return std::bit_cast<jvmtiCapabilities>(std::array<uint64_t, 2>{uint64_t{1} << bit, 0});
-}
-
-void release(jvmtiEnv* jvmti, const jvmtiExtensionEventInfo& event) {
-  const JvmtiMemory<char> id(jvmti, event.id);
-  const JvmtiMemory<char> description(jvmti, event.short_description);
-  const JvmtiMemory<jvmtiParamInfo> parameters(jvmti, event.params);
-
-  for (const jvmtiParamInfo& parameter : std::span(event.params, event.param_count)) {
-    const JvmtiMemory<char> name(jvmti, parameter.name);
-  }
-}
-
-void listen_to(jvmtiEnv* jvmti, std::string_view name, jvmtiExtensionEvent callback) {
-  JvmtiMemory<jvmtiExtensionEventInfo> events(jvmti);
-  jint count = 0;
-  jvmti->GetExtensionEvents(&count, events.out());
-
-  for (const jvmtiExtensionEventInfo& event : std::span(events.get(), count)) {
-    if (event.id == name) {
-      // The index is past the enumerators of older headers.
-      const auto set_mode = reinterpret_cast<jvmtiError (*)(jvmtiEnv*, jint, jint, jthread, ...)>(
-          jvmti->functions->SetEventNotificationMode);
-      jvmti->SetExtensionEventCallback(event.extension_event_index, callback);
-      set_mode(jvmti, JVMTI_ENABLE, event.extension_event_index, nullptr);
-    }
-    release(jvmti, event);
-  }
-}
-
 }  // namespace
 
 RunningThreads::RunningThreads(Jvm& jvm, JNIEnv* jni) : jvm_(jvm), java_threads_(jvm.jvmti, jni) {
   instance = this;
-  if (jvm.vm->GetEnv(reinterpret_cast<void**>(&jvmti_), JVMTI_VERSION_1_1) != JNI_OK) {
-    return;
+  if (subscription_.connect(jvm.vm)) {
+    subscription_.listen(JVMTI_EVENT_THREAD_END, on_thread_end);
   }
-
-  jvmtiEventCallbacks callbacks = {};
-  callbacks.ThreadEnd = on_thread_end;
-  jvmti_->SetEventCallbacks(&callbacks, sizeof callbacks);
-  jvmti_->SetEventNotificationMode(JVMTI_ENABLE, JVMTI_EVENT_THREAD_END, nullptr);
 }
 
 int64_t RunningThreads::add_current(JNIEnv* jni, jthread thread, bool is_virtual) {
@@ -83,17 +42,9 @@ void RunningThreads::follow_virtual_threads() {
     const VmStructs structs = VmStructs::read(*jvm_.library);
     running_id_offset_ = structs.find("JavaThread::_monitor_owner_id").value_or(0);
   }
-  if (running_id_offset_ == 0 && jvmti_ != nullptr) {
-    listen_to_mounts();
+  if (running_id_offset_ == 0 && subscription_.acquire(jvm_.vm, Capability::virtual_threads)) {
+    subscription_.listen_to_virtual_threads<on_mount, on_unmount>();
   }
-}
-
-void RunningThreads::listen_to_mounts() {
-  const jvmtiCapabilities capability = virtual_thread_capability();
-  jvmti_->AddCapabilities(&capability);
-
-  listen_to(jvmti_, "com.sun.hotspot.events.VirtualThreadUnmount", on_unmount);
-  listen_to(jvmti_, "com.sun.hotspot.events.VirtualThreadMount", on_mount);
 }
 
 void RunningThreads::set_current(int64_t java_id) {
@@ -112,23 +63,13 @@ void RunningThreads::on_thread_end(jvmtiEnv* /*jvmti*/, JNIEnv* /*jni*/, jthread
   }
 }
 
-// NOLINTBEGIN(modernize-avoid-variadic-functions): JVMTI's form for an extension event
-
-void RunningThreads::on_mount(jvmtiEnv* jvmti, ...) {
-  va_list arguments;
-  va_start(arguments, jvmti);
-  auto* jni = va_arg(arguments, JNIEnv*);
-  auto* thread = va_arg(arguments, jthread);
-  va_end(arguments);
-
+void RunningThreads::on_mount(JNIEnv* jni, jthread thread) {
   instance->set_current(instance->java_threads_.id_of(jni, thread));
 }
 
-void RunningThreads::on_unmount(jvmtiEnv* /*jvmti*/, ...) {
+void RunningThreads::on_unmount(JNIEnv* /*jni*/, jthread /*thread*/) {
   instance->set_current(0);
 }
-
-// NOLINTEND(modernize-avoid-variadic-functions)
 
 int64_t RunningThreads::read_from_jvm(uint64_t vm_thread) const {
   int64_t java_id = 0;

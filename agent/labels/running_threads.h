@@ -4,6 +4,7 @@
 #include <mutex>
 
 #include "agent/jvm/jvm.h"
+#include "agent/jvm/subscription.h"
 #include "agent/labels/id_table.h"
 
 namespace hotlens::agent {
@@ -22,17 +23,16 @@ class RunningThreads {
 
  private:
   void follow_virtual_threads();
-  void listen_to_mounts();
   void set_current(int64_t java_id);
   int64_t read_from_jvm(uint64_t vm_thread) const;
 
   static void JNICALL on_thread_end(jvmtiEnv* jvmti, JNIEnv* jni, jthread thread);
-  static void JNICALL on_mount(jvmtiEnv* jvmti, ...);
-  static void JNICALL on_unmount(jvmtiEnv* jvmti, ...);
+  static void on_mount(JNIEnv* jni, jthread thread);
+  static void on_unmount(JNIEnv* jni, jthread thread);
 
   Jvm& jvm_;
   const JavaThreads java_threads_;
-  jvmtiEnv* jvmti_ = nullptr;  // Its own, so that its events and capabilities concern nobody else.
+  Subscription subscription_;
 
   std::mutex mutex_;
   IdTable<int64_t> by_kernel_id_{1024};

@@ -19,6 +19,8 @@ const char* event_name(SampleKind kind) {
     case SampleKind::socket_read:
     case SampleKind::socket_write:
       return "socket";
+    case SampleKind::queue_wait:
+      return "queue";
     case SampleKind::live_object:
       return "live";
     default:
@@ -85,6 +87,11 @@ struct Fields {
     out.put_big_endian(std::bit_cast<uint32_t>(static_cast<float>(detail.scale)));
   }
 
+  void put_queue_wait() const {
+    begin_span(JfrType::queue_time, detail.duration_ns);
+    put({pools.use_class(subject), detail.estimate(detail.duration_ns)});
+  }
+
   void put_live_object() const {
     begin_span(JfrType::old_object_sample, 0);
     put({sample.time_ns - detail.duration_ns, detail.size, detail.duration_ns, 0});
@@ -136,6 +143,8 @@ void DetailedEvents::encode(const Sample& sample, ConstantPools& pools, jfr::Enc
       return fields.put_transfer(JfrType::socket_read);
     case SampleKind::socket_write:
       return fields.put_transfer(JfrType::socket_write);
+    case SampleKind::queue_wait:
+      return fields.put_queue_wait();
     case SampleKind::live_object:
       return fields.put_live_object();
     case SampleKind::unfreed_memory:

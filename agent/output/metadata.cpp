@@ -166,6 +166,8 @@ std::vector<Type> detailed_types() {
       {socket_write, "jdk.SocketWrite", event,
        span_fields({{"host", string}, {"address", string}, {"port", integer},
                     {"bytesWritten", long_integer, bytes}, {"scale", floating}}), "Socket Write"},
+      {queue_time, "hotlens.QueueTime", event,
+       span_fields({{"task", java_class, in_pool}, {"weight", long_integer, tick_span}}), "Queue Time"},
       {native_allocation, "hotlens.NativeAllocation", event,
        event_fields({{"function", string}, {"address", long_integer, address},
                      {"size", long_integer, bytes}, {"weight", long_integer, bytes}}),

@@ -31,9 +31,8 @@ class Writer {
 
  private:
   struct OpenChunk {
-    OpenChunk(const Chunk& its_chunk, InternTable& entries, CodeNames& names,
-              ThreadDirectory& threads)
-        : chunk(its_chunk), pools(entries, names, threads) {}
+    OpenChunk(Chunk its_chunk, InternTable& entries, CodeNames& names, ThreadDirectory& threads)
+        : chunk(std::move(its_chunk)), pools(entries, names, threads) {}
 
     Chunk chunk;
     ConstantPools pools;

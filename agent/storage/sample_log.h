@@ -19,6 +19,7 @@ enum class SampleKind : uint8_t {
   native_allocation,
   socket_read,
   socket_write,
+  queue_wait,
 
   // The items of a list of what has not been freed, and its end.
   live_object,

@@ -144,7 +144,7 @@ int run_list(const std::string& pattern) {
     print_refused(reason, names, output);
   }
   if (pattern.empty()) {
-    output.print("\n{}\n\nFor JVMs: cpu, wall, alloc, live, lock, nativemem, socket\n",
+    output.print("\n{}\n\nFor JVMs: cpu, wall, alloc, live, lock, nativemem, socket, queue\n",
                  on_tracepoints);
   }
   output.commit();

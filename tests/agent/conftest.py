@@ -6,10 +6,20 @@ import sys
 from pathlib import Path
 
 import pytest
-from running_jvm import HERE, RunningJvm, compile_programs, default_jdk, sanitizer_environment
+from running_jvm import (
+    HERE,
+    RunningJvm,
+    compile_api_programs,
+    compile_programs,
+    default_jdk,
+    sanitizer_environment,
+)
 
 sys.path.append(str(HERE.parent / "commands"))
 from workspace import Workspace
+
+PROGRAM = Path(os.environ.get("HOTLENS", HERE.parents[1] / "build/release/hotlens")).resolve()
+JAR = PROGRAM.with_name("hotlens.jar")
 
 
 class JvmWorkspace(Workspace):
@@ -18,10 +28,17 @@ class JvmWorkspace(Workspace):
         self.agent = program.with_name("libhotlens.so")
         self.jdk = default_jdk()
         self.classes = classes
+        self.jar = None
 
     def java_command(self, options, arguments):
         agent = [f"-agentpath:{self.agent}={options}"] if options else []
-        return [self.jdk / "bin/java", *agent, "-Xmx256m", "-cp", self.classes, *arguments.split()]
+        class_path = f"{self.jar}:{self.classes}" if self.jar else self.classes
+        return [self.jdk / "bin/java", *agent, "-Xmx256m", "-cp", class_path, *arguments.split()]
+
+    def release(self):
+        """Such as 8 or 17."""
+        header = (self.jdk / "include/classfile_constants.h").read_text()
+        return int(re.search(r"JVM_CLASSFILE_MAJOR_VERSION (\d+)", header)[1]) - 44
 
     def java(self, options, arguments, prefix=(), env=None, **run_options):
         environment = sanitizer_environment(self.agent) | (env or {})
@@ -60,8 +77,22 @@ def classes(tmp_path_factory):
 
 @pytest.fixture
 def work(tmp_path, classes):
-    program = Path(os.environ.get("HOTLENS", HERE.parents[1] / "build/release/hotlens"))
-    return JvmWorkspace(program.resolve(), tmp_path, classes)
+    return JvmWorkspace(PROGRAM, tmp_path, classes)
+
+
+@pytest.fixture(scope="session")
+def api_classes(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("api")
+    compile_api_programs(default_jdk(), JAR, folder)
+    return folder
+
+
+@pytest.fixture
+def api(tmp_path, api_classes):
+    """For the programs that use hotlens.jar."""
+    workspace = JvmWorkspace(PROGRAM, tmp_path, api_classes)
+    workspace.jar = JAR
+    return workspace
 
 
 @pytest.fixture

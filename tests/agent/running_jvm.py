@@ -22,6 +22,11 @@ def compile_programs(jdk, folder):
     subprocess.run([jdk / "bin/javac", "-nowarn", "-d", folder, *PROGRAMS], check=True)
 
 
+def compile_api_programs(jdk, jar, folder):
+    options = ["-cp", jar, "-sourcepath", HERE / "programs", "-d", folder]
+    subprocess.run([jdk / "bin/javac", *options, *HERE.glob("api/*.java")], check=True)
+
+
 def sanitizer_environment(agent):
     """An agent that is built with AddressSanitizer needs its runtime to come first."""
     libraries = subprocess.run(["ldd", agent], capture_output=True, text=True, check=False).stdout

@@ -23,7 +23,10 @@ def test_each_file_stands_alone_and_together_they_hold_every_sample(work, patter
 
     files = [f"out/{name}" for name in names(work)]
     assert len(files) == totals["rotations"] + 1
-    assert sum(work.json("check", file, "--no-inlines")["samples"] for file in files) == totals["samples"]
+    assert (
+        sum(work.json("check", file, "--no-inlines")["samples"] for file in files)
+        == totals["samples"]
+    )
     assert work.stacks("out", "--no-inlines").total() == totals["samples"]
     assert "Scenarios.burn(long, int)" in work.printed("jdk.ExecutionSample", sorted(files)[-2])
 

@@ -13,7 +13,7 @@ set(pytest ${HOTLENS_PYTHON} -B -m pytest)
 set(environment HOTLENS=$<TARGET_FILE:hotlens>)
 set(folder ${CMAKE_CURRENT_LIST_DIR})
 
-foreach(name capture control events sampling stacks)
+foreach(name api capture control events loop sampling stacks)
   add_test(NAME agent/${name} COMMAND ${pytest} ${folder}/test_${name}.py)
   set_tests_properties(agent/${name} PROPERTIES ENVIRONMENT ${environment})
 endforeach()
@@ -35,4 +35,8 @@ foreach(jdk IN LISTS HOTLENS_JDKS)
 
   add_test(NAME cases/jvm-${release} COMMAND ${cases} --java-home ${jdk})
   set_tests_properties(cases/jvm-${release} PROPERTIES RUN_SERIAL ON)
+
+  add_test(NAME agent/api-${release} COMMAND ${pytest} ${folder}/test_api.py
+    -k "virtual or scope or starts or travels")
+  set_tests_properties(agent/api-${release} PROPERTIES ENVIRONMENT "${environment};JAVA_HOME=${jdk}")
 endforeach()

@@ -40,14 +40,20 @@ ASYNC_PROFILER = {
     "profiler.Malloc": f"{EVENT} size:long",
     "profiler.LiveObject": f"{EVENT} allocationSize:long",
 }
+CONTEXT = "spanId:long localRootSpanId:long tenant:*profiler.types.AttributeValue"
 JAVA_PROFILER = {
-    "datadog.ExecutionSample": f"{EVENT} state:*jdk.types.ThreadState weight:long",
+    "profiler.types.AttributeValue": "value:java.lang.String",
+    "datadog.Endpoint": "endpoint:*java.lang.String localRootSpanId:long",
+    "datadog.ExecutionSample": f"{EVENT} state:*jdk.types.ThreadState weight:long {CONTEXT}",
     "datadog.MethodSample": f"{EVENT} state:*jdk.types.ThreadState weight:long",
     "datadog.ObjectSample": f"{EVENT} size:long weight:float",
 }
 HOTLENS = {
     "hotlens.Recording": "pid:long cpuEvent:java.lang.String cpuInterval:long attached:boolean",
     "hotlens.Counter": "name:java.lang.String value:long",
+    "hotlens.Labels": "labels:*hotlens.types.LabelSet",
+    "hotlens.types.LabelSet": "label:*hotlens.types.Label rest:*hotlens.types.LabelSet",
+    "hotlens.types.Label": "text:java.lang.String",
     "hotlens.types.Module": "path:java.lang.String buildId:java.lang.String",
     "hotlens.types.Code": "kind:java.lang.String module:*hotlens.types.Module address:long",
 }
@@ -223,6 +229,7 @@ def example(producer):
         frames += [chunk.code("f", "native", module=module, address=9), chunk.code("g", "stub")]
         chunk.event("hotlens.Recording", pid=1, cpuEvent="cpu", cpuInterval=1000)
         chunk.event("hotlens.Counter", name="lost: storage full", value=1)
+        chunk.event("hotlens.Labels", labels={"label": "a=b", "rest": {"label": "c=d"}})
 
     for kind, fields in chunk.fields.items():
         if "stackTrace" in dict(fields):

@@ -13,7 +13,9 @@ def files_in(folder):
 
 
 def test_a_launched_jvm_and_its_child_fill_a_folder(work, busy):
-    done = work.hotlens("record", "--loop", "200ms", "-o", "out/", "--", *busy("child", "spin", 0.7))
+    done = work.hotlens(
+        "record", "--loop", "200ms", "-o", "out/", "--", *busy("child", "spin", 0.7)
+    )
 
     assert "Next: hotlens report out" in done.stderr
     assert len({name.split("-")[1] for name in files_in(work / "out")}) == 2

@@ -1,13 +1,17 @@
 package hotlens;
 
+import java.lang.ref.WeakReference;
 import java.util.Arrays;
 
 /**
  * The labels of one thread. A new label is appended and hides the older ones with its key, so
  * closing a scope only cuts the log back.
  */
-final class LabelLog {
+final class LabelLog extends WeakReference<Thread> {
   private static final ThreadLocal<LabelLog> CURRENT = ThreadLocal.withInitial(LabelLog::new);
+
+  // Quicker to reach than that. A place goes to the first thread that wants it, until that is gone.
+  private static final LabelLog[] BY_THREAD_ID = new LabelLog[1024];
 
   // The largest log holds two sets of all keys with the longest values.
   private static final int FIRST_CAPACITY = 96;
@@ -16,8 +20,6 @@ final class LabelLog {
 
   // An open scope is its serial number, and in the bits below that where its labels start.
   private static final int START_BITS = 16;
-
-  private final Thread owner = Thread.currentThread();
 
   // Empty until the first label, so that a thread that only reads costs the agent nothing.
   private char[] units = {};
@@ -29,8 +31,23 @@ final class LabelLog {
   private long lastSerial;
   private long lastForgottenSerial;
 
+  private LabelLog() {
+    super(Thread.currentThread());
+  }
+
   static LabelLog current() {
-    return CURRENT.get();
+    Thread thread = Thread.currentThread();
+    int place = (int) thread.getId() & BY_THREAD_ID.length - 1;
+    LabelLog holder = BY_THREAD_ID[place];
+    if (holder != null && holder.get() == thread) {
+      return holder;
+    }
+
+    LabelLog log = CURRENT.get();
+    if (holder == null || holder.get() == null) {
+      BY_THREAD_ID[place] = log;
+    }
+    return log;
   }
 
   void set(int key, String value) {
@@ -67,9 +84,9 @@ final class LabelLog {
   }
 
   void close(int scopeDepth, long serial) {
-    if (Thread.currentThread() != owner) {
+    if (Thread.currentThread() != get()) {
       throw new IllegalStateException(
-          "a scope of " + owner + " cannot be closed by another "
+          "a scope of " + get() + " cannot be closed by another "
           + "thread. Hand Labels.current() over, and open it there.");
     }
 

@@ -1,5 +1,7 @@
 package hotlens;
 
+import java.util.Arrays;
+
 /** Writes and reads a row of labels in the form that agent/labels/label_set.h describes. */
 final class Units {
   static final int MOST_KEYS = 64;
@@ -81,18 +83,23 @@ final class Units {
     }
 
     int[] latest = new int[MOST_KEYS];
+    long keys = 0;
     for (int start = first; start < end; start = next(units, start)) {
       latest[keyAt(units, start)] = start;
+      keys |= 1L << keyAt(units, start);
     }
 
+    int count = 0;
+    for (; keys != 0; keys &= keys - 1) {
+      latest[count++] = latest[Long.numberOfTrailingZeros(keys)];
+    }
+    Arrays.sort(latest, 0, count);
+
     int kept = target;
-    for (int start = first; start < end;) {
-      int size = next(units, start) - start;
-      if (latest[keyAt(units, start)] == start) {
-        System.arraycopy(units, start, units, kept, size);
-        kept += size;
-      }
-      start += size;
+    for (int index = 0; index < count; index++) {
+      int size = next(units, latest[index]) - latest[index];
+      System.arraycopy(units, latest[index], units, kept, size);
+      kept += size;
     }
     return kept;
   }

@@ -37,7 +37,7 @@ std::optional<uint64_t> interval_of(std::string_view event, const Request& reque
 
 // These take their own interval, as in `alloc=256k`, and the agent checks it.
 bool has_own_word(std::string_view event) {
-  constexpr std::string_view names[] = {"alloc", "live", "lock", "nativemem", "socket"};
+  constexpr std::string_view names[] = {"alloc", "live", "lock", "nativemem", "socket", "queue"};
   return std::ranges::find(names, event.substr(0, event.find('='))) != std::end(names);
 }
 

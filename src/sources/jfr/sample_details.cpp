@@ -29,7 +29,7 @@ Slot structure_slot(const Type& type, std::string_view name) {
 
 DetailLabels::DetailLabels(const Chunk& chunk, const Type& type)
     : chunk_(&chunk),
-      class_(any_slot(type, {"objectClass", "monitorClass", "parkedClass"})),
+      class_(any_slot(type, {"objectClass", "monitorClass", "parkedClass", "task"})),
       old_object_(structure_slot(type, "object")),
       function_(type.slot("function")),
       peer_(any_slot(type, {"port", "remoteAddress"})),

@@ -79,7 +79,7 @@ void rename_duplicates(std::vector<MergedChunk>& chunks) {
 auto display_order(const Event& event) {
   constexpr std::string_view names[] = {"cpu",       "",        "wall", "alloc",  "live",
                                         "nativemem", "unfreed", "lock", "socket", "socket-bytes",
-                                        "native",    "park"};
+                                        "queue",     "native",  "park"};
   const auto* found = std::ranges::find(names, event.unit == Unit::count ? "" : event.name);
   return std::pair(found - names, event.identity());
 }

@@ -41,6 +41,9 @@ constexpr SampleType table[] = {
     {"profiler.Malloc", "nativemem", "", Unit::bytes, "size"},
     {"datadog.NativeMemoryAllocation", "nativemem", "", Unit::bytes, "size", "weight"},
 
+    {"hotlens.QueueTime", "queue", "", Unit::nanoseconds, "weight"},
+    {"datadog.QueueTime", "queue", "", Unit::nanoseconds, "duration"},
+
     {"jdk.JavaMonitorEnter", "lock", "monitor", Unit::nanoseconds, "duration"},
     {"jdk.ThreadPark", "lock", "park", Unit::nanoseconds, "duration", "", "",
      Split::by_parked_class},
