@@ -51,9 +51,10 @@ Continuations::Continuations(const Layout& layout, const CodeCache& code, JavaFr
 
   if (read_flag(layout, "UseCompressedOops").value_or(false)) {
     references_ = References::compressed;
-  } else if (read_flag(layout, "UseZGC").value_or(false) &&
-             read_flag(layout, "ZGenerational").value_or(true)) {
-    references_ = References::colored;
+  } else if (read_flag(layout, "UseZGC").value_or(false)) {
+    const bool is_generational = read_flag(layout, "ZGenerational").value_or(true);
+    references_ = is_generational ? References::colored : References::plain;
+    colors_ = is_generational ? &layout.generational_z : &layout.single_z;
   }
 }
 
@@ -73,6 +74,29 @@ uint64_t Continuations::read_reference(uint64_t field) const {
   const uint64_t narrow = peek<uint32_t>(field);
   const auto shift = layout_.objects.shift.read<uint32_t>();
   return narrow != 0 ? layout_.objects.base.read() + (narrow << shift) : 0;
+}
+
+// ZGC moves an object and frees its page long before it mends the fields that refer to it. Such a
+// field has a bad color, and nobody has changed the chunk since, so the old copy will do if it is
+// still there. Then its owner is this continuation, or an old copy of it, with the very same tail.
+std::optional<uint64_t> Continuations::read_chunk(uint64_t field, uint64_t continuation) const {
+  if (colors_ == nullptr) {
+    return read_reference(field);
+  }
+  if (!colors_->bad.exists()) {
+    return std::nullopt;
+  }
+
+  const bool is_mended = (peek(field) & peek(colors_->bad.of(colors_->globals.read()))) == 0;
+  const uint64_t chunk = read_reference(field);
+  if (is_mended || chunk == 0) {
+    return chunk;
+  }
+
+  const uint64_t owner = read_reference(chunk + layout_.continuation.owner.read<uint32_t>());
+  const auto tail = layout_.continuation.tail.read<uint32_t>();
+  const bool is_still_there = owner != 0 && peek(owner + tail) == peek(continuation + tail);
+  return is_still_there ? std::optional(chunk) : std::nullopt;
 }
 
 // In a chunk, the pointers of an interpreted frame are distances in words.
@@ -140,13 +164,13 @@ bool Continuations::add_chunk(uint64_t chunk, Trace& trace) const {
 bool Continuations::add_frames_in_heap(uint64_t entry, const StackMemory& stack,
                                        Trace& trace) const {
   const uint64_t continuation = peek(parent_slot(entry, stack) + 8);
-  uint64_t chunk = read_reference(continuation + layout_.continuation.tail.read<uint32_t>());
+  auto chunk = read_chunk(continuation + layout_.continuation.tail.read<uint32_t>(), continuation);
 
-  for (unsigned count = 0; chunk != 0; ++count) {
-    if (count == most_chunks || !add_chunk(chunk, trace)) {
+  for (unsigned count = 0; chunk != uint64_t{0}; ++count) {
+    if (!chunk || count == most_chunks || !add_chunk(*chunk, trace)) {
       return false;
     }
-    chunk = read_reference(chunk + layout_.continuation.parent.read<uint32_t>());
+    chunk = read_chunk(*chunk + layout_.continuation.parent.read<uint32_t>(), continuation);
   }
   return true;
 }

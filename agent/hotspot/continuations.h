@@ -32,6 +32,7 @@ class Continuations {
   enum class References : uint8_t { plain, compressed, colored };
 
   uint64_t read_reference(uint64_t field) const;
+  std::optional<uint64_t> read_chunk(uint64_t field, uint64_t continuation) const;
   bool add_chunk(uint64_t chunk, Trace& trace) const;
   bool add_interpreted(const StackMemory& memory, uint64_t end, FramePosition& frame,
                        Trace& trace) const;
@@ -43,6 +44,7 @@ class Continuations {
   RuntimeRange thaw_stubs_;
   std::optional<uint64_t> entry_offset_;
   References references_ = References::plain;
+  const Layout::ColorMasks* colors_ = nullptr;  // Only under ZGC.
 };
 
 }  // namespace hotlens::agent

@@ -126,6 +126,12 @@ std::vector<Row> rows_of(Layout& the) {
       {the.continuation.pc, from_symbol, {"jdk_internal_vm_StackChunk::_pc_offset"}},
       {the.continuation.bottom, from_symbol, {"jdk_internal_vm_StackChunk::_bottom_offset"}},
       {the.continuation.stack, from_symbol, {"InstanceStackChunkKlass::_offset_of_stack"}},
+      {the.continuation.owner, from_symbol, {"jdk_internal_vm_StackChunk::_cont_offset"}},
+
+      {the.generational_z.globals, optional, {"ZGlobalsForVMStructs::_instance_p"}},
+      {the.generational_z.bad, optional, {"ZGlobalsForVMStructs::_ZPointerLoadBadMask"}},
+      {the.single_z.globals, optional, {"XGlobalsForVMStructs::_instance_p"}},
+      {the.single_z.bad, optional, {"XGlobalsForVMStructs::_XAddressBadMask"}},
   };
 }
 

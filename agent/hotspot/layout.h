@@ -116,8 +116,13 @@ struct Layout {
   } objects;
 
   struct {
-    Fact entry_return, thaw, barrier, exception_barrier, tail, parent, sp, pc, bottom, stack;
+    Fact entry_return, thaw, barrier, exception_barrier, tail, parent, sp, pc, bottom, stack, owner;
   } continuation;
+
+  // `globals` points to a struct of pointers to masks.
+  struct ColorMasks {
+    Fact globals, bad;
+  } generational_z, single_z;
 };
 
 }  // namespace hotlens::agent

@@ -273,13 +273,15 @@ class Walker::Walk {
     const size_t first_in_heap = trace_.size();
     const bool has_entry = stack_.read(continuation_).has_value();
 
-    if (!has_entry || !walker_.continuations_.add_frames_in_heap(continuation_, stack_, trace_)) {
+    // There is a barrier only if there are frames to fetch.
+    if (!has_entry || !walker_.continuations_.add_frames_in_heap(continuation_, stack_, trace_) ||
+        trace_.size() == first_in_heap) {
       trace_.shrink_to(first_in_heap);
       return StackEnd::continuation;
     }
 
     // Late in a yield, the frames that are still on the stack are in the heap as well.
-    if (first_yielding_frame_ < first_in_heap && first_in_heap < trace_.size() &&
+    if (first_yielding_frame_ < first_in_heap &&
         trace_[first_yielding_frame_] == trace_[first_in_heap]) {
       trace_.erase(first_yielding_frame_, first_in_heap);
     }

@@ -1,5 +1,6 @@
 """Stacks that are hard to get right. tests/cases/jvm has more."""
 
+import re
 import time
 
 import pytest
@@ -97,3 +98,18 @@ def test_stays_right_while_classes_unload_and_frames_change(work, collector):
         assert (
             only(stacks, chain[-1]).share(lambda s, frames=chain: has_in_order(s, *frames)) > 0.99
         )
+
+
+@pytest.mark.parametrize("collector", ["G1", "Z", "Shenandoah"])
+def test_never_takes_frames_from_where_a_collector_has_moved_them_away(work, collector):
+    options = f"-Xmx32m -XX:+Use{collector}GC"
+    probe = work.java("", f"{options} --describe-module java.base", status=None)
+    if not re.match(r"java.base@(2[1-9]|[3-9]\d)", probe.stdout):
+        pytest.skip("this JDK lacks the collector or virtual threads")
+
+    stacks = only(work.profile(f"{options} MovedStacks", "interval=200us"), "MovedStacks.litter")
+    whole = [stack for stack in stacks if not stack[0].startswith("[incomplete")]
+    shapes = {(stack.count("MovedStacks.left"), stack.count("MovedStacks.right")) for stack in whole}
+
+    assert shapes == {(20, 0), (0, 30)}
+    assert stacks.share(lambda stack: stack in whole) > 0.7
