@@ -1,6 +1,8 @@
 #include "core/symbol_table.h"
 
 #include <algorithm>
+#include <bit>
+#include <numeric>
 #include <queue>
 #include <tuple>
 
@@ -10,6 +12,32 @@ namespace {
 // Of `malloc`, `__libc_malloc` and `__GI___libc_malloc`, people know the first.
 auto obscurity(std::string_view name) {
   return std::tuple(name.find_first_not_of('_'), name.size(), name);
+}
+
+// A stable radix sort, several times as fast as one that compares.
+template <typename Item, typename NumberOf>
+void sort_by_number(std::vector<Item>& items, NumberOf number_of) {
+  constexpr unsigned digit_bits = 12;
+  constexpr uint64_t digit_mask = (1 << digit_bits) - 1;
+
+  uint64_t varying_bits = 0;
+  for (const Item& item : items) {
+    varying_bits |= number_of(item) ^ number_of(items.front());
+  }
+
+  std::vector<Item> sorted(items.size());
+  for (unsigned shift = 0; shift < std::bit_width(varying_bits); shift += digit_bits) {
+    std::vector<size_t> places(digit_mask + 1);
+    for (const Item& item : items) {
+      ++places[number_of(item) >> shift & digit_mask];
+    }
+
+    std::exclusive_scan(places.begin(), places.end(), places.begin(), size_t{0});
+    for (const Item& item : items) {
+      sorted[places[number_of(item) >> shift & digit_mask]++] = item;
+    }
+    items.swap(sorted);
+  }
 }
 
 }  // namespace
@@ -43,7 +71,7 @@ bool SymbolTable::loses_to(uint32_t left, uint32_t right) const {
 void SymbolTable::finish() {
   const auto start_of = [](const Entry& entry) { return entry.symbol.range.start.value; };
   if (!std::ranges::is_sorted(entries_, {}, start_of)) {
-    std::ranges::stable_sort(entries_, {}, start_of);
+    sort_by_number(entries_, start_of);
   }
 
   // Sweep upwards, with the best of the symbols that have begun on top of a heap.

@@ -2,6 +2,7 @@
 
 #include <dlfcn.h>
 
+#include "agent/storage/entries.h"
 #include "agent/system/fault_guard.h"
 
 namespace hotlens::agent {
@@ -100,12 +101,16 @@ void VmStructs::add_from_symbols(const Module& jvm, std::span<const std::string_
   }
 
   const ElfSection* table = jvm.file().find_section(".symtab");
-  const uint64_t count = table != nullptr ? jvm.file().symbol_count(*table) : 0;
+  const auto records = array_in<Elf64_Sym>(jvm.file().section_bytes(".symtab"));
 
-  for (uint64_t index = 0; index < count; ++index) {
+  for (uint64_t index = 0; index < records.size(); ++index) {
+    // Most are functions, whose names need not be read.
+    if (ELF64_ST_TYPE(records[index].st_info) != STT_OBJECT) {
+      continue;
+    }
+
     const ElfSymbol symbol = jvm.file().symbol(*table, index);
-    const auto found = symbol.type == STT_OBJECT ? wanted.find(symbol.name) : wanted.end();
-
+    const auto found = wanted.find(symbol.name);
     if (found != wanted.end()) {
       add(std::string(found->second), static_cast<int64_t>(jvm.load_bias() + symbol.value));
     }

@@ -62,7 +62,7 @@ CodeDescription CodeNames::describe_native(const Frame& frame) {
 
 std::string CodeNames::kernel_name(RuntimeAddress address) {
   if (!kernel_) {
-    kernel_ = KernelSymbols::read();
+    kernel_.emplace();
   }
 
   const std::string_view name = kernel_->find(address.value);

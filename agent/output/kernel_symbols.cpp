@@ -5,8 +5,6 @@
 #include <algorithm>
 #include <array>
 
-#include "agent/system/handles.h"
-
 namespace hotlens::agent {
 namespace {
 
@@ -15,7 +13,17 @@ constexpr uint64_t largest_function = 128 << 10;
 
 }  // namespace
 
+KernelSymbols::KernelSymbols(const std::string& path)
+    : file_(Descriptor::open_to_read(path)),
+      parser_([this](const KernelSymbolLine& symbol) { add(symbol); }) {
+  // Only the pages that are used take memory, and nothing is copied as they grow.
+  entries_.reserve(256 << 10);
+  names_.reserve(8 << 20);
+}
+
 void KernelSymbols::add(const KernelSymbolLine& symbol) {
+  has_met_modules_ |= !symbol.module.empty();
+
   if (symbol.is_function) {
     entries_.push_back({symbol.address, static_cast<uint32_t>(names_.size())});
     names_.append(symbol.name).push_back('\0');
@@ -24,27 +32,29 @@ void KernelSymbols::add(const KernelSymbolLine& symbol) {
   }
 }
 
-KernelSymbols KernelSymbols::read(const std::string& path) {
-  const Descriptor file = Descriptor::open_to_read(path);
-  KernelSymbols symbols;
-  KallsymsParser parser([&](const KernelSymbolLine& symbol) { symbols.add(symbol); });
-  std::array<char, 8192> block;
-
-  // Only the pages that are used take memory, and nothing is copied as they grow.
-  symbols.entries_.reserve(256 << 10);
-  symbols.names_.reserve(8 << 20);
-
-  for (ssize_t size = 0; (size = ::read(file.number(), block.data(), block.size())) > 0;) {
-    parser.add({block.data(), static_cast<size_t>(size)});
-  }
-
-  if (!std::ranges::is_sorted(symbols.entries_, {}, &Entry::start)) {
-    std::ranges::stable_sort(symbols.entries_, {}, &Entry::start);
-  }
-  return symbols;
+bool KernelSymbols::has_passed(uint64_t address) const {
+  return !has_met_modules_ && !entries_.empty() && entries_.front().start <= address &&
+         address < entries_.back().start;
 }
 
-std::string_view KernelSymbols::find(uint64_t address) const {
+void KernelSymbols::read_block() {
+  std::array<char, 8192> block;
+  const ssize_t size = read(file_.number(), block.data(), block.size());
+  if (size > 0) {
+    return parser_.add({block.data(), static_cast<size_t>(size)});
+  }
+
+  file_ = Descriptor();
+  if (!std::ranges::is_sorted(entries_, {}, &Entry::start)) {
+    std::ranges::stable_sort(entries_, {}, &Entry::start);
+  }
+}
+
+std::string_view KernelSymbols::find(uint64_t address) {
+  while (file_ && !has_passed(address)) {
+    read_block();
+  }
+
   const auto after = std::ranges::upper_bound(entries_, address, {}, &Entry::start);
   if (after == entries_.begin() || address - std::prev(after)->start > largest_function) {
     return {};

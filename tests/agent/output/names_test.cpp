@@ -21,7 +21,7 @@ TEST(KernelSymbolsTest, NamesOnlyAddressesInCode) {
                   "ffffffff81000000 T first\n"
                   "ffffffff81000100 D data\n"
                   "0000000000000000 T hidden\n");
-  const KernelSymbols symbols = KernelSymbols::read(path);
+  KernelSymbols symbols(path);
   std::remove(path.c_str());
 
   EXPECT_EQ(symbols.find(0xffffffff810000ff), "first");
@@ -29,6 +29,22 @@ TEST(KernelSymbolsTest, NamesOnlyAddressesInCode) {
   EXPECT_EQ(symbols.find(0xffffffffc0001010), "in_module");
   EXPECT_EQ(symbols.find(0xffffffffd0000000), "");
   EXPECT_EQ(symbols.find(0x10), "");
+}
+
+TEST(KernelSymbolsTest, ReadsOnForAModuleBelowTheKernel) {
+  const std::string path = testing::TempDir() + "/long-kallsyms-" + std::to_string(getpid());
+  std::string list;
+  for (int number = 1000; number < 9000; ++number) {
+    list += "ffff80008" + std::to_string(number) + "000 T f" + std::to_string(number) + "\n";
+  }
+
+  write_text_file(path, list + "ffff800070000000 t in_module\t[module]\n");
+  KernelSymbols symbols(path);
+  std::remove(path.c_str());
+
+  EXPECT_EQ(symbols.find(0xffff800081001008), "f1001");
+  EXPECT_EQ(symbols.find(0xffff800085000008), "f5000");
+  EXPECT_EQ(symbols.find(0xffff800070000008), "in_module");
 }
 
 TEST(StubNamesTest, RefinesOnlyBlobsThatAreNeverFreed) {
