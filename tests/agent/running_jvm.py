@@ -116,6 +116,13 @@ class RunningJvm:
         """The entries of /proc/PID/fd or /proc/PID/task."""
         return len(os.listdir(f"/proc/{self.process.pid}/{what}"))
 
+    def committed_megabytes(self):
+        """Needs -XX:NativeMemoryTracking."""
+        with self.connect() as connection:
+            connection.sendall(b"1\0jcmd\0VM.native_memory summary\0\0\0")
+            summary = connection.makefile().read()
+        return int(re.search(r"Total: .*committed=(\d+)KB", summary)[1]) // 1024
+
     def resident_megabytes(self):
         status = Path(f"/proc/{self.process.pid}/status").read_text()
         return int(re.search(r"VmRSS:\s+(\d+)", status)[1]) // 1024

@@ -33,7 +33,7 @@ class WalkerTest : public testing::Test {
 
     std::vector<std::string> names;
     for (const EntryId frame : frames) {
-      for (const Scope& scope : array_in<Scope>(vm.entries()[frame].subspan(sizeof(Frame)))) {
+      for (const Scope& scope : scopes_of(vm.entries()[frame])) {
         const auto method = MethodDescription::decode(vm.entries()[scope.method]);
         names.push_back(std::string(method.name) + "@" + std::to_string(scope.bytecode_index));
       }
@@ -69,6 +69,34 @@ TEST_F(WalkerTest, ReadsCodeAgainWhenItsAddressIsReused) {
   the.nmethod.blob.pcs[0][1] = 1;
   ++the.nmethod.blob.compile_id;
   EXPECT_THAT(walk(), ElementsAre("inner@5", "outer@3"));
+}
+
+TEST_F(WalkerTest, CopiesEachLifeOfAnAddressOnce) {
+  the.nmethod.blob.code[0] = 1;
+  walk();
+  walk();
+  the.nmethod.blob.code[0] = 2;
+  ++the.nmethod.blob.compile_id;
+  walk();
+
+  std::vector<std::pair<uint32_t, uint8_t>> lives;
+  vm.code().drain([&](Bytes record) {
+    const BlobContent content = BlobContent::decode(record);
+    lives.emplace_back(vm.entries().get<Blob>(content.blob).version, content.code.front());
+  });
+  EXPECT_THAT(lives, testing::UnorderedElementsAre(testing::Pair(0, 1), testing::Pair(1, 2)));
+}
+
+TEST_F(WalkerTest, CopiesCodeLaterThatHasFoundNoRoom) {
+  while (vm.code().has_room_for(256)) {
+    vm.code().publish(vm.code().reserve(256));
+  }
+  EXPECT_THAT(walk(), ElementsAre("inner@5", "inner@7", "outer@3"));
+  EXPECT_NE(vm.code().take_refusals(), 0);
+
+  vm.code().drain([](Bytes /*record*/) {});
+  walk();
+  EXPECT_GT(vm.code().unread_bytes(), sizeof the.nmethod.blob.code);
 }
 
 TEST_F(WalkerTest, RefusesAReturnAddressThatFollowsNoCall) {
