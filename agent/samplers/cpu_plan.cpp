@@ -101,6 +101,9 @@ Result<CpuPlan> CpuPlan::choose(const Options& options) {
 
   if (error == 0) {
     plan.mechanism = Mechanism::perf;
+
+    // A timer keeps up with an interval that is at least the longest tick of a kernel.
+    plan.may_move_to_timers = name == "cpu" && plan.interval >= 10 * millisecond_ns;
   } else if (name == "cpu") {
     plan.attribute.exclude_kernel = 0;
     plan.warning = explain(error) + "; using CPU timers, which fire at most once a kernel tick";

@@ -17,7 +17,8 @@ struct CpuPlan {
   uint64_t interval = 0;
   bool is_clock = false;
   int signal = 0;
-  bool uses_traps = false;  // For the perf events, in place of `signal`.
+  bool uses_traps = false;          // For the perf events, in place of `signal`.
+  bool may_move_to_timers = false;  // A thread that switches too often for a perf event.
   std::string warning;
 };
 

@@ -28,6 +28,9 @@ class Handling {
       return;
     }
     is_first_overflow_ = has_cpu_sample && thread_.cpu.settle(plan_);
+    if (plan_.may_move_to_timers && thread_.cpu.counter() != nullptr) {
+      thread_.switches.update();
+    }
 
     // If walks take longer than the interval, the thread would never get to run.
     const uint64_t position =

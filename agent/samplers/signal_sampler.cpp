@@ -33,6 +33,7 @@ class SignalSampler final : public Sampler {
 
   void maintain() override {
     threads_.use_signal(SignalRoute::reclaim());
+    threads_.move_to_timers();
 
     if (now_ns() >= next_scan_ns_) {
       threads_.scan();

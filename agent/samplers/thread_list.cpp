@@ -72,7 +72,7 @@ SampledThread& ThreadList::free_record_for(pid_t id) {
 }
 
 void ThreadList::open_source(SampledThread& thread, pid_t id, uint64_t first_interval) {
-  const bool wants_counter = plan_.mechanism == Mechanism::perf;
+  const bool wants_counter = plan_.mechanism == Mechanism::perf && !thread.switches.is_frequent();
 
   if (wants_counter && spare_descriptors_ > 0 &&
       thread.cpu.open_counter(plan_, id, first_interval)) {
@@ -101,6 +101,29 @@ void ThreadList::reopen_sources() {
   });
 }
 
+void ThreadList::move_to_timers() {
+  const std::lock_guard lock(mutex_);
+
+  for (SampledThread& thread : records_) {
+    if (thread.id == 0 || !thread.switches.is_frequent() || thread.cpu.counter() == nullptr) {
+      continue;
+    }
+
+    const uint64_t first_interval = random_first_interval();
+    SignalRoute::pause_for([&] {
+      close_source(thread);
+      open_source(thread, thread.id, first_interval);
+    });
+    thread.cpu.start(plan_, first_interval);
+    counters_.add(Counter::threads_moved_to_timers);
+  }
+}
+
+uint64_t ThreadList::random_first_interval() {
+  return plan_.is_clock ? std::uniform_int_distribution<uint64_t>(1, plan_.interval)(random_)
+                        : plan_.interval;
+}
+
 void ThreadList::stop_using_traps() {
   const std::lock_guard lock(mutex_);
   if (std::exchange(plan_.uses_traps, false)) {
@@ -126,10 +149,9 @@ SampledThread& ThreadList::find_or_add(pid_t id) {
   thread.wall_request = 0;
   thread.sleeping = {};
   thread.slow_walk = {};
+  thread.switches.reset();
 
-  const uint64_t first_interval =
-      plan_.is_clock ? std::uniform_int_distribution<uint64_t>(1, plan_.interval)(random_)
-                     : plan_.interval;
+  const uint64_t first_interval = random_first_interval();
   open_source(thread, id, first_interval);
 
   thread.id = id;

@@ -4,6 +4,7 @@
 #include <deque>
 
 #include "agent/samplers/cpu_source.h"
+#include "agent/samplers/switch_meter.h"
 #include "agent/storage/thread_directory.h"
 
 namespace hotlens::agent {
@@ -18,6 +19,7 @@ struct SampledThread {
   std::atomic<pid_t> id = 0;  // Zero while the record is free.
   uint32_t serial = 0;
   CpuSource cpu;
+  SwitchMeter switches;
 
   // HotSpot's JavaThread, for a walk from outside. Zero if it is not known.
   std::atomic<uint64_t> vm_thread = 0;
@@ -61,6 +63,9 @@ class ThreadList {
   // Gives every thread a new source, unless this is the usual signal already.
   void use_signal(int signal);
 
+  // Gives a timer to each thread that switches too often for its perf event.
+  void move_to_timers();
+
   // Catches up with /proc, for the threads that come and go unannounced.
   void scan();
 
@@ -72,6 +77,7 @@ class ThreadList {
   SampledThread& find_or_add(pid_t id);
   SampledThread& free_record_for(pid_t id);
   void open_source(SampledThread& thread, pid_t id, uint64_t first_interval);
+  uint64_t random_first_interval();
   void close_source(SampledThread& thread);
   void reopen_sources();
   void remove(SampledThread& thread, const std::string& name);

@@ -15,11 +15,14 @@ enum class Counter : uint8_t {
   threads_not_sampled,
   holdings_thinned,
   allocations_not_seen,
+  threads_moved_to_timers,
 };
 
-constexpr std::array<std::string_view, 7> counter_names = {
-    "lost: storage full",  "lost: handlers busy", "lost: kernel buffer full", "threads on timers",
-    "threads not sampled", "held samples merged", "alloc bytes not seen"};
+constexpr std::array<std::string_view, 8> counter_names = {
+    "lost: storage full",       "lost: handlers busy",
+    "lost: kernel buffer full", "threads on timers",
+    "threads not sampled",      "held samples merged",
+    "alloc bytes not seen",     "threads that switch too often for kernel frames"};
 
 class Counters {
  public:

@@ -109,6 +109,17 @@ def test_every_event_has_labels(api):
     assert {"heap"} <= jobs["live"] and {"locks"} <= jobs["lock"] and {"sockets"} <= jobs["socket"]
 
 
+@pytest.mark.parametrize(("event", "moves"), [("cpu", True), ("cpu-clock", False)])
+def test_a_thread_that_switches_often_moves_to_a_timer_and_keeps_its_time(api, event, moves):
+    cpu_ns = int(api.java(f"start,event={event},file=out.jfr", "Labelled switching").stdout)
+    if '"perf"' not in api.printed("hotlens.Recording"):
+        pytest.skip("perf events are not allowed")
+
+    assert (api.counter("threads that switch too often for kernel frames") >= 2) == moves
+    samples = samples_in(api.stacks("out.jfr", "--no-inlines"), "Labelled.main")
+    assert samples == pytest.approx(cpu_ns / 10_000_000, rel=0.3)
+
+
 def test_starts_dumps_and_stops(api):
     lines = api.java("", "Labelled control").stdout.splitlines()
 

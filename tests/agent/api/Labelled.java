@@ -196,6 +196,18 @@ public final class Labelled {
     System.in.read();
   }
 
+  /** Two threads take turns for a second of CPU time, and each works a little in its turn. */
+  public static void switching() throws Exception {
+    ExecutorService pool = Executors.newSingleThreadExecutor();
+    while (cpuTime() < 1_000_000_000) {
+      pool.submit(() -> spin(20_000)).get();
+      spin(20_000);
+    }
+
+    System.out.println(cpuTime());
+    pool.shutdown();
+  }
+
   static final class Chore implements Runnable {
     @Override
     public void run() {
