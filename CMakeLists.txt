@@ -41,6 +41,7 @@ add_executable(hotlens src/main.cpp)
 target_link_libraries(hotlens PRIVATE cli)
 
 add_subdirectory(agent)
+add_subdirectory(hsdis)
 
 # The program looks for the agent beside itself, and then here.
 install(TARGETS hotlens DESTINATION bin)

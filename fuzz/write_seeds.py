@@ -1,6 +1,7 @@
 #!/usr/bin/env python3
 """Writes the first inputs of the fuzzers into FOLDER/NAME. Usage: write_seeds.py FOLDER"""
 
+import lzma
 import subprocess
 import sys
 import tempfile
@@ -37,6 +38,19 @@ def jfr_seeds() -> Iterator[bytes]:
         yield build(sys.executable, "-B", str(script), producer, "OUTPUT")
 
 
+def jitdump_seeds() -> Iterator[bytes]:
+    script = Path(__file__).resolve().parents[1] / "tests/commands/jitdump_file.py"
+    yield build(sys.executable, "-B", str(script), "OUTPUT")
+
+
+def assembly_log_seeds() -> Iterator[bytes]:
+    for path in sorted((Path(__file__).resolve().parents[1] / "tests/print-assembly").glob("*.xz")):
+        log = lzma.decompress(path.read_bytes())
+        for header in (b"Compiled method (c2)", b"Decoding compiled", b"Decoding Vt", b"iload  21"):
+            if (start := log.rfind(header)) >= 0:
+                yield log[start : start + 2500]
+
+
 def elf_seeds() -> Iterator[bytes]:
     small = ["-O2", "-shared", "-fPIC", "-nostdlib", "-Wl,-z,noseparate-code", "-o", "OUTPUT"]
 
@@ -53,8 +67,10 @@ def symbol_text_seeds() -> Iterator[bytes]:
 
 
 SEEDS: dict[str, Callable[[], Iterator[bytes]]] = {
+    "assembly_log": assembly_log_seeds,
     "elf": elf_seeds,
     "jfr": jfr_seeds,
+    "jitdump": jitdump_seeds,
     "perf_data": perf_data_seeds,
     "symbol_text": symbol_text_seeds,
 }

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "core/clamped_range.h"
+
 namespace hotlens {
 namespace {
 
@@ -29,10 +31,6 @@ std::vector<Entry> read_table(Bytes image, uint64_t offset, uint64_t count) {
   std::vector<Entry> table(count);
   std::memcpy(table.data(), bytes.data(), bytes.size());
   return table;
-}
-
-ElfRange range_of(uint64_t start, uint64_t size) {
-  return {{start}, {start + std::min(size, UINT64_MAX - start)}};
 }
 
 template <typename Layout>
@@ -61,7 +59,7 @@ std::vector<ElfSection> read_sections(Bytes image, const typename Layout::Header
         .alignment = entry.sh_addralign,
         .entry_size = entry.sh_entsize,
         .offset = {entry.sh_offset},
-        .range = range_of(entry.sh_addr, entry.sh_size),
+        .range = clamped_range<ElfAddress>(entry.sh_addr, entry.sh_size),
         .bytes = has_bytes ? slice(image, entry.sh_offset, entry.sh_size) : Bytes(),
     });
   }
@@ -79,7 +77,7 @@ std::vector<ElfSegment> read_segments(Bytes image, const typename Layout::Header
         .flags = entry.p_flags,
         .alignment = entry.p_align,
         .offset = {entry.p_offset},
-        .range = range_of(entry.p_vaddr, entry.p_memsz),
+        .range = clamped_range<ElfAddress>(entry.p_vaddr, entry.p_memsz),
         .bytes = slice(image, entry.p_offset, entry.p_filesz),
     });
   }

@@ -77,7 +77,7 @@ std::string fix_for_missing_binary(const Code& code) {
 }
 
 std::string fix_for(StackEnd reason, const Code& code, const Metadata& metadata) {
-  if (code.recorded_names && reason != StackEnd::complete) {
+  if (code.recorded_names && code.kind != CodeKind::jit && reason != StackEnd::complete) {
     return fix_for_jvm_stacks(reason, code, metadata.jvm_recorder);
   }
 
@@ -102,7 +102,7 @@ std::string fix_for(StackEnd reason, const Code& code, const Metadata& metadata)
     case StackEnd::binary_missing:
       return fix_for_missing_binary(code);
     case StackEnd::no_unwind_table:
-      return code.kind == CodeKind::anonymous
+      return code.kind == CodeKind::anonymous || code.kind == CodeKind::jit
                  ? "Have the JIT keep frame pointers, as java -XX:+PreserveFramePointer does."
                  : fmt::format(
                        "Build {} with -fasynchronous-unwind-tables or -fno-omit-frame-pointer.",

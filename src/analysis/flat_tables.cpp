@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "analysis/tier_table.h"
 #include "analysis/tree_sums.h"
 
 namespace hotlens {
@@ -166,13 +167,16 @@ CostTable label_table(const Selection& selection, std::string_view key) {
 }
 
 bool is_sample_field(std::string_view field) {
-  return field == "thread" || field == "process" || field == "cpu" ||
+  return field == "thread" || field == "process" || field == "cpu" || field == "tier" ||
          field.starts_with(label_prefix);
 }
 
 CostTable field_table(const Selection& selection, std::string_view field) {
   if (field.starts_with(label_prefix)) {
     return label_table(selection, field.substr(label_prefix.size()));
+  }
+  if (field == "tier") {
+    return tier_table(selection);
   }
   if (field == "thread") {
     return thread_table(selection);

@@ -117,7 +117,7 @@ int run_annotate(AnnotateOptions& options) {
   if (!subject) {
     return 1;
   }
-  if (!images[subject->code].image) {
+  if (!find_image(*subject, images).image) {
     explain_missing_code(costs, *subject, images);
     return 1;
   }

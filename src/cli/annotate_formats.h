@@ -34,6 +34,7 @@ void print_annotation_heading(const AnnotationReport& report, Page& page);
 void print_annotated_code(const AnnotationReport& report, Page& page);
 void print_annotated_source(const AnnotationReport& report, Page& page);
 void print_annotation_json(const AnnotationReport& report, Output& output);
+void print_compilations(const AnnotationReport& report, Page& page);
 
 // These write to standard error.
 void explain_no_match(const LocationCosts& costs, const SubjectQuery& query, CodeImages& images);

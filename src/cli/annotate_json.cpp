@@ -51,6 +51,24 @@ Json describe_extent(const AnnotationReport& report) {
   return extent;
 }
 
+Json describe_compilations(const AnnotationReport& report) {
+  const std::vector<Measure>& measures = report.selection.measures();
+  Json compilations = Json::array();
+
+  for (const Compilation& one : report.annotation.compilations) {
+    Json& fields = compilations.emplace_back(describe_blob(*one.blob));
+    fields["listed"] = one.function.has_value();
+    fields["self_costs"] = describe_costs(one.self, measures);
+    fields["total_costs"] = describe_costs(one.total, measures);
+
+    fields["first_sample_ns"] = one.first_sample_ns;
+    fields["last_sample_ns"] = one.last_sample_ns;
+    fields["created_ns"] = one.created_ns ? Json(*one.created_ns) : Json();
+    fields["retired_ns"] = one.retired_ns ? Json(*one.retired_ns) : Json();
+  }
+  return compilations;
+}
+
 Json describe_file(const AnnotationReport& report, const FileCost& cost) {
   constexpr std::array<const char*, 5> states = {"missing", "differs", "newer", "unverified",
                                                  "verified"};
@@ -98,6 +116,10 @@ void print_annotation_json(const AnnotationReport& report, Output& output) {
   head["events"] = describe_events(measures);
   head["self_costs"] = describe_costs(annotation.self, measures);
   head["total_costs"] = describe_costs(annotation.total, measures);
+  if (!annotation.compilations.empty()) {
+    head["compilations"] = describe_compilations(report);
+    head["interpreted_costs"] = describe_costs(annotation.in_interpreter, measures);
+  }
   head["notes"] = listing.caveats;
   head["loops"] = describe_loops(
       listing, [&](Site site) { return annotation.is_own(site); }, measures);
@@ -109,6 +131,14 @@ void print_annotation_json(const AnnotationReport& report, Output& output) {
     }
   }
 
+  std::vector<uint32_t> compilation_of_function(
+      annotation.compilations.empty() ? 0 : listing.functions.size());
+  for (uint32_t index = 0; index < annotation.compilations.size(); ++index) {
+    if (const auto function = annotation.compilations[index].function) {
+      compilation_of_function[*function] = index;
+    }
+  }
+
   std::vector<Site> sites;
   for (Site site = 0; site < listing.instructions.size(); ++site) {
     if (annotation.is_own(site)) {
@@ -117,7 +147,7 @@ void print_annotation_json(const AnnotationReport& report, Output& output) {
   }
 
   print_opening(head, output);
-  print_instructions(listing, sites, measures, output);
+  print_instructions(listing, sites, measures, output, compilation_of_function);
   output.write("}\n");
 }
 

@@ -20,6 +20,10 @@ std::string start_of(const Subject& subject, const LoadedProfile& loaded) {
     return fmt::format("{:#x}", subject.address->value);
   }
 
+  if (!subject.blobs.empty() && !subject.is_inlined) {
+    return fmt::format("{:#x}", subject.blobs.front()->range.start.value);
+  }
+
   const FunctionCode code = sampled_parts(loaded, *subject.id);
   return code.parts.empty() ? "" : fmt::format("{:#x}", code.parts.front().range.start.value);
 }
@@ -93,17 +97,18 @@ void explain_no_match(const LocationCosts& costs, const SubjectQuery& query, Cod
 }
 
 void explain_missing_code(const LocationCosts& costs, const Subject& subject, CodeImages& images) {
-  const MissingCode& missing = images[subject.code].missing;
+  const MissingCode& missing = find_image(subject, images).missing;
   print_error(fmt::format("cannot annotate {}: {}", subject.function.name, missing.cause));
 
   const Selection& selection = costs.selection();
   const std::vector<bool> all_modules(selection.profile().codes.size(), true);
+  const SampledBlobs blobs(costs);
   print_error_details([&](Page& page) {
     print_attempts(missing, page);
 
     for (const FunctionId id : hottest_functions(costs, all_modules)) {
       const Function& function = selection.resolution().functions[id];
-      if (images[function.code].image) {
+      if (find_image({.code = function.code, .blobs = blobs.own(id)}, images).image) {
         page.print(
             page.line().add("The hottest function whose code is at hand is " + function.name));
         return;

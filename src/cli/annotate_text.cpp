@@ -18,6 +18,10 @@ void print_title(const AnnotationReport& report, Page& page) {
 
   if (annotation.subject.is_inlined) {
     details += ", inlined at " + count_of(annotation.places.size(), "place");
+  } else if (!annotation.compilations.empty()) {
+    const bool is_compiled = annotation.compilations.front().blob->has_method();
+    details +=
+        ", " + count_of(annotation.compilations.size(), is_compiled ? "compilation" : "blob");
   } else {
     const std::vector<Symbol>& parts = annotation.listing.functions.front().parts;
     details += fmt::format(" {} ({})", format_range(parts.front().range),
@@ -44,17 +48,17 @@ void print_event_costs(const AnnotationReport& report, size_t column, Page& page
   page.print_note(measure.name + ":", text, Style::plain);
 }
 
-void print_copies_note(const AnnotationReport& report, Page& page) {
-  const std::vector<Cost>& in_copies = report.annotation.in_copies;
+// `place` completes "is in".
+void print_other_cost(const AnnotationReport& report, const std::vector<Cost>& costs,
+                      std::string_view place, Page& page) {
   const auto sampled =
-      std::ranges::find_if(in_copies, [](const Cost& cost) { return cost.samples != 0; });
+      std::ranges::find_if(costs, [](const Cost& cost) { return cost.samples != 0; });
 
-  if (sampled != in_copies.end()) {
-    const Measure& measure = report.selection.measures()[sampled - in_copies.begin()];
-    page.print_note("note:",
-                    fmt::format("another {} of {} is in inlined copies of it, which "
-                                "--inlined shows.",
-                                format_share(sampled->share_of(measure.total)), measure.name));
+  if (sampled != costs.end()) {
+    const Measure& measure = report.selection.measures()[sampled - costs.begin()];
+    page.print_note(
+        "note:", fmt::format("another {} of {} is in {}.",
+                             format_share(sampled->share_of(measure.total)), measure.name, place));
   }
 }
 
@@ -89,20 +93,26 @@ void print_places(const AnnotationReport& report, Page& page) {
 std::vector<uint32_t> functions_to_show(const Annotation& annotation,
                                         const std::vector<bool>& is_shown) {
   std::vector<uint32_t> functions;
-  if (!annotation.subject.is_inlined) {
-    functions.push_back(0);
-  }
-
   std::vector<bool> is_decided(annotation.listing.functions.size());
-  for (const InlinedPlace& place : annotation.places) {
-    const SiteRange sites = annotation.listing.functions[place.function].sites;
-    const auto end = is_shown.begin() + sites.end;
 
-    if (!is_decided[place.function] &&
-        std::find(is_shown.begin() + sites.first, end, true) != end) {
-      functions.push_back(place.function);
+  const auto consider = [&](uint32_t function) {
+    const SiteRange sites = annotation.listing.functions[function].sites;
+    const auto end = is_shown.begin() + sites.end;
+    const bool is_main = function == 0 && !annotation.subject.is_inlined;
+
+    if (!is_decided[function] &&
+        (is_main || std::find(is_shown.begin() + sites.first, end, true) != end)) {
+      functions.push_back(function);
     }
-    is_decided[place.function] = true;
+    is_decided[function] = true;
+  };
+
+  for (const InlinedPlace& place : annotation.places) {
+    consider(place.function);
+  }
+  for (uint32_t function = 0; !annotation.subject.is_inlined && function < is_decided.size();
+       ++function) {
+    consider(function);
   }
   return functions;
 }
@@ -124,12 +134,16 @@ void print_annotation_heading(const AnnotationReport& report, Page& page) {
                     Style::plain);
   }
 
-  print_copies_note(report, page);
+  print_other_cost(report, annotation.in_copies, "inlined copies of it, which --inlined shows",
+                   page);
+  print_other_cost(report, annotation.in_interpreter, "the interpreter, running this method", page);
   print_listing_notes(annotation.listing, report.selection.measures(), page);
   print_source_notes(annotation.listing, report.sources, page);
 
   if (annotation.subject.is_inlined) {
     print_places(report, page);
+  } else if (!annotation.compilations.empty()) {
+    print_compilations(report, page);
   }
 }
 
@@ -155,8 +169,11 @@ void print_annotated_code(const AnnotationReport& report, Page& page) {
 
   for (const uint32_t function : functions) {
     page.skip_line();
-    if (annotation.subject.is_inlined) {
-      const ListedFunction& host = listing.functions[function];
+    const ListedFunction& host = listing.functions[function];
+
+    if (host.blob != nullptr) {
+      print_blob_header(*host.blob, annotation.subject.is_inlined ? "Inside " : "", page);
+    } else if (annotation.subject.is_inlined) {
       page.print(page.line()
                      .add("Inside " + host.name, Style::heading)
                      .add(" " + format_range(host.parts.front().range), Style::faint));

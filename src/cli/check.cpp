@@ -36,6 +36,7 @@ int run_check(const CheckOptions& options) {
 
 void add_check_command(CLI::App& program) {
   const auto options = std::make_shared<CheckOptions>();
+  options->reading.reads_machine_code = false;
   Command command(program, "check",
                   "Say how far a profile can be trusted, and what would improve it");
 

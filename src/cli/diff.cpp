@@ -128,6 +128,7 @@ int run_diff(DiffOptions options) {
 
 void add_diff_command(CLI::App& program) {
   const auto options = std::make_shared<DiffOptions>();
+  options->reading.reads_machine_code = false;
   Command command(program, "diff", "Show what changed between two profiles, and what is noise");
 
   command.list("FILE", "", options->reading.paths,

@@ -177,6 +177,7 @@ int run_export(const ExportOptions& options) {
 
 void add_export_command(CLI::App& program) {
   const auto options = std::make_shared<ExportOptions>();
+  options->reading.reads_machine_code = false;
   Command command(program, "export", "Write a profile in another tool's format");
 
   std::vector<std::string> names;

@@ -86,6 +86,8 @@ void add_search_options(Command& command, ReadingOptions& options) {
   command.text("--sysroot", "DIR", options.search.sysroot, "Look here for the recorded paths");
   command.text("--kallsyms", "FILE", options.search.kallsyms,
                "A copy of the recorded kernel's /proc/kallsyms");
+  command.list("--asm-log", "FILE", options.search.assembly_logs,
+               "What a JVM in this perf.data printed with -XX:+PrintAssembly");
   command.number("-j,--jobs", {1U, most_jobs}, options.jobs,
                  "Threads to use (default: one per CPU, up to 16)");
 }
@@ -99,8 +101,8 @@ Reading::Reading(const ReadingOptions& options, bool needs_lines)
   const Detail without_lines = filter_.shows_inlines ? Detail::inlines : Detail::symbols;
   Progress progress;
   loaded_ =
-      load_profiles(options.paths,
-                    {options.search, needs_lines ? Detail::lines : without_lines, pool_, progress});
+      load_profiles(options.paths, {options.search, needs_lines ? Detail::lines : without_lines,
+                                    pool_, progress, true, options.reads_machine_code});
   progress.finish();
 
   for (const std::string& warning : loaded_.profile.diagnostics.warnings) {

@@ -14,6 +14,7 @@ struct ReadingOptions {
   std::vector<std::string> events;
   SearchOptions search;
   unsigned jobs = 0;
+  bool reads_machine_code = true;  // See LoadContext.
 
   Filter filter;  // Without the three below, which are still as the user typed them.
   std::string time;

@@ -19,6 +19,12 @@ struct RegionsReport {
   const std::string& name_of(FunctionId function) const {
     return selection.resolution().functions[function].name;
   }
+  const std::string& name_of(const Region& region) const {
+    return region_name(region, selection.resolution());
+  }
+  const FoundImage& image_of(const Region& region) const {
+    return images.of(region.code, region.blob);
+  }
   std::string module_of(CodeId code) const {
     return std::string(selection.profile().codes[code].name());
   }

@@ -43,13 +43,16 @@ Json describe_head(const RegionsReport& report) {
 }
 
 void print_region(const RegionsReport& report, const Region& region, Output& output) {
-  Json fields = {{"name", report.name_of(region.function)},
+  Json fields = {{"name", report.name_of(region)},
                  {"module", report.module_of(region.code)},
                  {"kind", name_of(region.category)},
                  {"start", region.range ? Json(region.range->start.value) : Json()},
                  {"end", region.range ? Json(region.range->end.value) : Json()}};
-  if (region.is_hot && !report.images[region.code].image) {
-    fields["missing"] = report.images[region.code].missing.cause;
+  if (region.blob != nullptr) {
+    fields["blob"] = describe_blob(*region.blob);
+  }
+  if (region.is_hot && !report.image_of(region).image) {
+    fields["missing"] = report.image_of(region).missing.cause;
   }
 
   std::vector<Site> sites(region.sites.size());

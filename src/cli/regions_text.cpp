@@ -1,4 +1,7 @@
 // The hot regions for people: each with its instructions, then the three tables.
+#include <algorithm>
+
+#include "analysis/cost_table.h"
 #include "cli/listing/listing_options.h"
 #include "cli/regions_formats.h"
 #include "cli/report_formats.h"
@@ -75,11 +78,58 @@ class ShareTable {
   TextTable table_;
 };
 
+struct KindRow : Share<std::string> {
+  std::vector<Share<std::string>> modules;  // Those that are worth listing.
+};
+
+// The JVM is a kind of its own.
+std::vector<KindRow> kind_rows(const std::vector<CategoryShare>& categories) {
+  std::vector<KindRow> rows;
+
+  for (const CategoryShare& category : categories) {
+    KindRow row = {
+        {std::string(name_of(category.subject)), std::vector<Cost>(category.self.size())}};
+    for (const Share<std::string>& module : category.modules) {
+      if (module.subject == jvm_module_name) {
+        rows.push_back({{"libjvm", module.self}});
+        row.subject = "other native";
+        continue;
+      }
+
+      add_to(row.self, module.self);
+      if (category.subject == CodeCategory::native ||
+          (category.modules.size() > 1 && !module.subject.starts_with('['))) {
+        row.modules.push_back(module);
+      }
+    }
+    if (has_samples(row.self)) {
+      rows.push_back(std::move(row));
+    }
+  }
+
+  std::ranges::stable_sort(rows, costs_more, &KindRow::self);
+  return rows;
+}
+
+void print_kinds(const RegionsReport& report, Page& page) {
+  const auto labels_of = [](const Share<std::string>& share) {
+    return std::vector<Cell>{{share.subject, Style::faint, "  "}};
+  };
+
+  ShareTable table(report, {"Kind"});
+  for (const KindRow& row : kind_rows(report.found.categories)) {
+    table.add_row(row.self, {{row.subject}});
+    table.add_rows(row.modules, labels_of, "  ");
+  }
+  table.print("Kinds of code", page);
+}
+
 void print_tables(const RegionsReport& report, Page& page) {
-  ShareTable regions(report, {"Function", "Range", "Module"});
+  ShareTable regions(report, {"Function", "Range", "Kind", "Module"});
   regions.add_rows(report.found.regions, [&](const Region& region) {
-    return std::vector<Cell>{{report.name_of(region.function)},
+    return std::vector<Cell>{{report.name_of(region)},
                              {region.range ? format_range(*region.range) : "", Style::faint},
+                             {std::string(name_of(region.category)), Style::faint},
                              {report.module_of(region.code), Style::faint}};
   });
   regions.print("Hottest regions", page);
@@ -90,19 +140,7 @@ void print_tables(const RegionsReport& report, Page& page) {
     return std::vector<Cell>{{function.name}, {report.module_of(function.code), Style::faint}};
   });
   functions.print("Hottest functions, with the code inlined into them", page);
-
-  ShareTable categories(report, {"Kind"});
-  for (const CategoryShare& category : report.found.categories) {
-    categories.add_row(category.self, {{std::string(name_of(category.subject))}});
-
-    if (category.subject == CodeCategory::native || category.modules.size() > 1) {
-      const auto labels_of = [](const Share<std::string>& share) {
-        return std::vector<Cell>{{share.subject, Style::faint, "  "}};
-      };
-      categories.add_rows(category.modules, labels_of, "  ");
-    }
-  }
-  categories.print("Kinds of code", page);
+  print_kinds(report, page);
 }
 
 Excerpt excerpt_of(const Region& region) {
@@ -116,7 +154,7 @@ void print_region_title(const RegionsReport& report, const Region& region, size_
   StyledLine line = page.line();
   line.add(fmt::format("Region {}: {}", number, format_share(share)), Style::loop).add(" in ");
 
-  const std::string name = printable(report.name_of(region.function));
+  const std::string name = printable(report.name_of(region));
   page.skip_line();
   page.print(line.add(shorten_to_width(name, page.room_after(line.width())), Style::heading));
 
@@ -127,6 +165,10 @@ void print_region_title(const RegionsReport& report, const Region& region, size_
                            count_of(region.range->size(), "byte"));
   }
   page.print(page.line().add(details, Style::faint));
+
+  if (region.blob != nullptr) {
+    print_blob_header(*region.blob, "", page);
+  }
 }
 
 bool is_printed(const RegionsReport& report, const Region& region) {
@@ -134,7 +176,7 @@ bool is_printed(const RegionsReport& report, const Region& region) {
 }
 
 void explain_unprinted(const RegionsReport& report, const Region& region, Page& page) {
-  const FoundImage& found = report.images[region.code];
+  const FoundImage& found = report.image_of(region);
 
   if (region.sites.size() != 0) {
     page.print_note("Not shown:",

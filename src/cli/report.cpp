@@ -16,7 +16,7 @@ constexpr unsigned default_text_rows = 30;
 constexpr double default_text_tree_percent = 1;
 constexpr unsigned not_given = UINT32_MAX;
 constexpr std::string_view row_kinds =
-    "function, line, file, module, thread, process, cpu or label:KEY";
+    "function, line, file, module, tier, thread, process, cpu or label:KEY";
 
 struct ReportOptions {
   ReadingOptions reading;
@@ -91,8 +91,9 @@ size_t row_limit(const ReportOptions& options) {
   return options.limit != 0 ? options.limit : SIZE_MAX;
 }
 
-int run_report(const ReportOptions& options) {
+int run_report(ReportOptions& options) {
   check_combination(options);
+  options.reading.reads_machine_code = options.by == "tier";
 
   const Reading reading(options.reading, options.by == "line" || options.by == "file");
   const Selection selection = reading.select_each_event();

@@ -27,7 +27,9 @@ Tier Code::tier() const {
   if (is_in_kernel() || module == "[kernel]") {
     return Tier::kernel;
   }
-  if (module == "[jit]") {
+
+  // `perf inject --jit` makes a file of each function.
+  if (module == "[jit]" || (module.starts_with("jitted-") && module.ends_with(".so"))) {
     return Tier::compiled;
   }
   if (module == "[stubs]") {

@@ -2,6 +2,7 @@
 
 #include "sources/jfr/reader.h"
 #include "sources/jfr/side_recordings.h"
+#include "sources/jit/reader.h"
 #include "sources/pack/opening.h"
 #include "sources/perf_data/reader.h"
 #include "sources/pprof/reader.h"
@@ -18,6 +19,9 @@ std::optional<LoadedProfile> read_unpacked(Input& input, const LoadContext& cont
   }
   if (jfr::recognises(input)) {
     return jfr::read(input, context);
+  }
+  if (jit::recognises(input)) {
+    return jit::read(input);
   }
   if (input.head().empty()) {
     return jfr::read_unfinished(input.name(), context);
@@ -49,6 +53,11 @@ std::optional<LoadedProfile> read_any_format(Input& input, const LoadContext& co
 
   if (loaded) {
     warn_if_cut(input, loaded->profile.diagnostics);
+  }
+  if (loaded && !context.search.assembly_logs.empty() && !perf_data::recognises(input) &&
+      !pack::recognises(input)) {
+    loaded->profile.diagnostics.warnings.push_back(
+        input.name() + ": --asm-log is not used: it goes with a perf.data file");
   }
   return loaded;
 }

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "support/process_status.h"
 #include "support/text.h"
 #include "symbols/recording_times.h"
 
@@ -14,19 +15,6 @@ std::optional<uint64_t> take_number(std::string_view& line) {
 
   line = trim(line.substr(end));
   return number;
-}
-
-// The pid that a live process has in its own namespace, and uses to name its map.
-std::optional<int32_t> inner_pid(int32_t pid) {
-  const std::string status = read_file(fmt::format("/proc/{}/status", pid)).value_or("");
-  const size_t field = status.find("\nNSpid:");
-  if (field == std::string::npos) {
-    return std::nullopt;
-  }
-
-  std::string_view rest = std::string_view(status).substr(field + 1);
-  const std::string_view line = take_until(rest, '\n');
-  return parse_integer<int32_t>(line.substr(line.rfind('\t') + 1));
 }
 
 std::vector<std::string> candidate_paths(const Code& code, const SearchContext& context) {
@@ -46,7 +34,7 @@ std::vector<std::string> candidate_paths(const Code& code, const SearchContext& 
 
   // On another machine, or after a restart, the same pid is another process.
   if (context.origin.is_this_boot) {
-    if (const auto pid = inner_pid(code.pid)) {
+    if (const auto pid = inner_pid_of(code.pid)) {
       paths.push_back(fmt::format("/proc/{}/root/tmp/perf-{}.map", code.pid, *pid));
     }
     paths.push_back("/tmp/" + name);

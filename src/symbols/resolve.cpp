@@ -92,7 +92,8 @@ void look_up(Slice& slice, const Module& module, Detail detail) {
     slice.places[place].chain = addresses.size();
     addresses.push_back(address);
   }
-  slice.scopes = read_source_scopes(*module.dwarf(), addresses, detail == Detail::lines);
+  slice.scopes = read_source_scopes(*module.dwarf(), addresses, detail == Detail::lines,
+                                    module.context().options.debug_directories);
 }
 
 DeclaredFunction declared_function(const SourceScopes& scopes, uint32_t name) {

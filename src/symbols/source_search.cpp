@@ -11,8 +11,6 @@
 namespace hotlens {
 namespace {
 
-constexpr uint64_t largest_source_size = 128'000'000;
-
 std::optional<std::string> mapped_path(const PathMapping& mapping,
                                        const std::filesystem::path& path) {
   const std::filesystem::path rest =
@@ -23,6 +21,15 @@ std::optional<std::string> mapped_path(const PathMapping& mapping,
     return std::nullopt;
   }
   return rest == "." ? mapping.to : (mapping.to / rest).string();
+}
+
+// No shell expands a tilde in the middle of a word.
+std::string with_home(std::string_view text) {
+  std::string path(text);
+  if (const char* home = std::getenv("HOME"); home != nullptr && (path + "/").starts_with("~/")) {
+    path.replace(0, 1, home);
+  }
+  return path;
 }
 
 Paths candidates(const std::string& path, const Module& module, const SourceOptions& options) {
@@ -76,7 +83,9 @@ class SourceSearch {
 
     try {
       if (file) {
-        consider(*file, built);
+        const FileStatus status = file->status();
+        check_size(status.size);
+        consider({file->name(), file->read_up_to(status.size), status.modified}, built);
       } else if (!is_done()) {
         best_.attempts.push_back({path, errno == ENOENT ? "not found" : describe_errno()});
       }
@@ -85,23 +94,36 @@ class SourceSearch {
     }
   }
 
+  void try_supplied(const SuppliedSource& source, WallTime built) {
+    try {
+      if (!source.problem.empty()) {
+        throw Error("{}", source.problem);
+      }
+      check_size(source.content.size());
+      consider(source, built);
+    } catch (const Error& error) {
+      best_.attempts.push_back({source.name, error.what()});
+    }
+  }
+
  private:
-  void consider(const File& file, WallTime built) {
-    const FileStatus status = file.status();
-    if (status.size > largest_source_size) {
+  static void check_size(uint64_t size) {
+    if (size > largest_source_size) {
       throw Error("larger than {}", format_bytes(largest_source_size));
     }
+  }
 
-    std::string content = file.read_up_to(status.size);
-    SourceState state = status.modified > built ? SourceState::newer : SourceState::unverified;
+  void consider(SuppliedSource source, WallTime built) {
+    SourceState state = source.modified > built ? SourceState::newer : SourceState::unverified;
     if (const std::optional<Md5> compiled = checksum_()) {
-      state = checksum_of(content) == *compiled ? SourceState::verified : SourceState::differs;
+      state =
+          checksum_of(source.content) == *compiled ? SourceState::verified : SourceState::differs;
     }
 
     if (state > best_.state) {
-      best_.text = decode(std::move(content));
+      best_.text = decode(std::move(source.content));
       best_.state = state;
-      best_.found_at = file.name();
+      best_.found_at = std::move(source.name);
     }
   }
 
@@ -130,19 +152,32 @@ PathMapping parse_path_mapping(std::string_view text) {
     throw Error::usage("--source-map takes OLD=NEW, such as /build/app=/home/me/app, not {}", text);
   }
 
-  // No shell expands a tilde in this position.
-  std::string to(text.substr(equals + 1));
-  if (const char* home = std::getenv("HOME"); home != nullptr && (to + "/").starts_with("~/")) {
-    to.replace(0, 1, home);
-  }
-
   const std::string_view from = text.substr(0, equals);
-  return {std::string(from == "./" ? "." : from), to};
+  return {std::string(from == "./" ? "." : from), with_home(text.substr(equals + 1))};
+}
+
+void add_source_roots(std::string_view list, SourceOptions& options) {
+  const bool is_one_path = file_status(std::string(list)).has_value();
+
+  while (!list.empty()) {
+    const std::string root = with_home(take_until(list, is_one_path ? '\0' : ':'));
+    if (root.empty()) {
+      continue;
+    }
+    if (!file_status(root)) {
+      throw Error::usage("--source-path {}: {}", root, describe_errno());
+    }
+    options.roots.push_back(root);
+  }
 }
 
 SourceFile find_source_file(const std::string& path, const ChecksumLookup& checksum,
-                            const Module& module, const SourceOptions& options) {
+                            const Module& module, const SourceOptions& options,
+                            const SuppliedSource* supplied) {
   SourceSearch search(checksum, options);
+  if (supplied != nullptr) {
+    search.try_supplied(*supplied, build_time(module));
+  }
   for (const std::string& candidate : candidates(path, module, options)) {
     search.try_path(candidate, build_time(module));
   }

@@ -20,7 +20,21 @@ PathMapping parse_path_mapping(std::string_view text);
 
 struct SourceOptions {
   std::vector<PathMapping> mappings;
-  std::string encoding;  // Empty for UTF-8, whose invalid bytes are kept.
+  std::string encoding;            // Empty for UTF-8, whose invalid bytes are kept.
+  std::vector<std::string> roots;  // Folders and archives, for relative paths such as Java's.
+};
+
+constexpr uint64_t largest_source_size = 128'000'000;
+
+// `ROOT:ROOT...`, as for javac. Throws a usage error if one does not exist.
+void add_source_roots(std::string_view list, SourceOptions& options);
+
+// A candidate that was found by other means than its path.
+struct SuppliedSource {
+  std::string name;
+  std::string content;
+  WallTime modified;
+  std::string problem;  // Why it cannot be used.
 };
 
 // From the worst to the best.
@@ -44,6 +58,7 @@ using ChecksumLookup = std::function<std::optional<Md5>()>;
 
 // `path` is as the module's debug information has it. Takes the best of the candidates.
 SourceFile find_source_file(const std::string& path, const ChecksumLookup& checksum,
-                            const Module& module, const SourceOptions& options);
+                            const Module& module, const SourceOptions& options,
+                            const SuppliedSource* supplied = nullptr);
 
 }  // namespace hotlens

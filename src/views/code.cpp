@@ -103,8 +103,9 @@ void add_native_versions(const Annotation& own, const Annotation* copies, Json& 
 }
 
 // Unless the user has chosen, the version with the most samples.
-Annotation annotate_version(Subject subject, const std::string& version, const LocationCosts& costs,
-                            CodeImages& images, Syntax syntax, Json& answer) {
+Annotation annotate_version(const Subject& subject, const std::string& version,
+                            const LocationCosts& costs, CodeImages& images, Syntax syntax,
+                            Json& answer) {
   Annotation own = annotate(subject, costs, images, {syntax});
   const uint64_t in_copies = own.in_copies.empty() ? 0 : own.in_copies.front().samples;
   const bool wants_copies = version.empty() ? in_copies > own.self.front().samples
@@ -115,8 +116,7 @@ Annotation annotate_version(Subject subject, const std::string& version, const L
     return own;
   }
 
-  subject.is_inlined = true;
-  Annotation copies = annotate(subject, costs, images, {syntax});
+  Annotation copies = annotate(copies_of(subject, costs), costs, images, {syntax});
   add_native_versions(own, &copies, answer);
   return copies;
 }
@@ -142,8 +142,8 @@ Json answer_code(const Stage& stage, const Query& query) {
   answer["module"] = printable(code.name());
 
   CodeImages images(loaded.modules);
-  if (!images[subject->code].image) {
-    answer["missing"] = describe_missing(images[subject->code].missing);
+  if (const FoundImage& found = find_image(*subject, images); !found.image) {
+    answer["missing"] = describe_missing(found.missing);
     return answer;
   }
 

@@ -23,8 +23,7 @@ if(HOTLENS_SANITIZE)
 endif()
 
 # The cases measure shares of elapsed time, so they want the machine to themselves.
-set(cases ${HOTLENS_PYTHON} -B ${folder}/../cases/jvm/run --hotlens $<TARGET_FILE:hotlens>
-  --except regions-*)
+set(cases ${HOTLENS_PYTHON} -B ${folder}/../cases/jvm/run --hotlens $<TARGET_FILE:hotlens>)
 add_test(NAME cases/jvm COMMAND ${cases})
 set_tests_properties(cases/jvm PROPERTIES RUN_SERIAL ON)
 

@@ -346,7 +346,8 @@ def test_split_dwarf_gives_inlines_or_names_the_missing_file(work, version):
     hottest = work.json("report", "--by", "line")["rows"][0]
     assert "SPIN(250)" in Path(hottest["file"]).read_text().splitlines()[hottest["line"] - 1]
 
-    (work / "inline.dwo").unlink()
+    work.shell("mkdir kept && mv inline.dwo kept")
+    assert work.stacks("--debug-dir", "kept").share_ending(*INLINED) > 0.9
     assert work.stacks().share_ending(*NOT_INLINED) > 0.9
     assert "inline.dwo is gone" in notes(work)
     assert "inlined frames are missing" in work.hotlens("report").stderr

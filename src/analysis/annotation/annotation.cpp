@@ -55,6 +55,23 @@ std::vector<FunctionCode> find_hosts(const Subject& subject, const LocationCosts
   return functions_holding(places, loaded.modules, images);
 }
 
+std::vector<FunctionCode> functions_to_list(const Subject& subject, const LocationCosts& costs,
+                                            CodeImages& images, bool finds_all) {
+  if (subject.blobs.empty()) {
+    return subject.is_inlined
+               ? find_hosts(subject, costs, images, finds_all)
+               : std::vector{standalone_code(subject, costs.selection().loaded(), images)};
+  }
+
+  std::vector<FunctionCode> functions;
+  for (const CodeBlob* blob : subject.blobs) {
+    if (images.of(subject.code, blob).image) {
+      functions.push_back(code_of_blob(subject.code, *blob));
+    }
+  }
+  return functions;
+}
+
 std::vector<uint32_t> find_depths(const Listing& listing, std::string_view subject_name) {
   std::vector<bool> is_subject;
   for (const ScopeName& name : listing.names) {
@@ -114,28 +131,49 @@ std::vector<InlinedPlace> find_places(const Annotation& annotation) {
   return places;
 }
 
-std::vector<Cost> cost_in_copies(const Subject& subject, const LocationCosts& costs) {
+// Of the locations in the subject's code for which `counts` holds.
+std::vector<Cost> self_cost(const Subject& subject, const LocationCosts& costs,
+                            const std::function<bool(LocationId)>& counts) {
   const Selection& selection = costs.selection();
   CostMatrix sum(1, selection.measures().size());
 
   for (auto [location, end] = locations_of(selection.profile(), subject.code); location < end;
        ++location) {
-    if (is_inlined_at(subject, selection.resolution(), location) &&
-        selection.frames_of(location).front().function != *subject.id) {
+    if (counts(location)) {
       sum.add(0, costs.self(location));
     }
   }
   return copy_of(sum[0]);
 }
 
+void add_other_costs(const LocationCosts& costs, Annotation& annotation) {
+  const Subject& subject = annotation.subject;
+  const Selection& selection = costs.selection();
+  const auto is_outermost = [&](LocationId location) {
+    return selection.frames_of(location).front().function == subject.id;
+  };
+
+  if (!subject.is_inlined) {
+    annotation.in_copies = self_cost(subject, costs, [&](LocationId location) {
+      return is_inlined_at(subject, selection.resolution(), location) && !is_outermost(location);
+    });
+  }
+  if (!subject.blobs.empty()) {
+    annotation.in_interpreter = self_cost(subject, costs, [&](LocationId location) {
+      return is_outermost(location) && is_interpreted(selection.profile(), location);
+    });
+    annotation.compilations =
+        describe_compilations(subject.blobs, costs, annotation.listing,
+                              [&](Site site) { return annotation.is_own(site); });
+  }
+}
+
 }  // namespace
 
 Annotation annotate(const Subject& subject, const LocationCosts& costs, CodeImages& images,
                     const AnnotationOptions& options) {
-  const LoadedProfile& loaded = costs.selection().loaded();
   const std::vector<FunctionCode> functions =
-      subject.is_inlined ? find_hosts(subject, costs, images, options.finds_all_places)
-                         : std::vector{standalone_code(subject, loaded, images)};
+      functions_to_list(subject, costs, images, options.finds_all_places);
 
   Annotation annotation = {subject, make_listing(functions, costs, images, options.syntax)};
   const Listing& listing = annotation.listing;
@@ -145,7 +183,6 @@ Annotation annotate(const Subject& subject, const LocationCosts& costs, CodeImag
     annotation.places = find_places(annotation);
   } else {
     annotation.depths.assign(listing.instructions.size(), 0);
-    annotation.in_copies = cost_in_copies(subject, costs);
   }
 
   if (subject.is_inlined && annotation.places.empty()) {
@@ -156,6 +193,7 @@ Annotation annotate(const Subject& subject, const LocationCosts& costs, CodeImag
   const auto whole = listing.cost_of([&](Site site) { return annotation.is_own(site); });
   annotation.self = copy_of(whole.self[0]);
   annotation.total = copy_of(whole.total[0]);
+  add_other_costs(costs, annotation);
   return annotation;
 }
 

@@ -1,7 +1,7 @@
 // The annotation of one function: its own code, or else its inlined copies inside other functions.
 #pragma once
 
-#include "analysis/annotation/listing.h"
+#include "analysis/annotation/compilations.h"
 #include "analysis/annotation/subject.h"
 
 namespace hotlens {
@@ -36,10 +36,14 @@ struct Annotation {
   std::vector<InlinedPlace> places;  // Of an inlined subject, the costliest first.
   std::vector<Cost> in_copies;       // Otherwise, the samples that landed in its copies elsewhere.
 
+  // For generated code: one for each of the subject's blobs, and what the interpreter ran of it.
+  std::vector<Compilation> compilations;
+  std::vector<Cost> in_interpreter;
+
   bool is_own(Site site) const { return depths[site] != foreign; }
 };
 
-// The subject's code must have an image. Throws if nothing tells where the function is.
+// find_image() must have found one. Throws if nothing tells where the function is.
 Annotation annotate(const Subject& subject, const LocationCosts& costs, CodeImages& images,
                     const AnnotationOptions& options);
 

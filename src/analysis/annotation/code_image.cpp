@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "analysis/advice.h"
+#include "analysis/annotation/blob_image.h"
 #include "analysis/annotation/native_image.h"
 #include "symbols/short_name.h"
 
@@ -42,6 +43,19 @@ FoundImage open_kernel(const Module& module) {
            "perf.data/kcore_dir/kallsyms."}};
 }
 
+MissingCode explain_java(const Code& code) {
+  const std::string fix = "`hotlens report --by line` shows the cost of each line.";
+
+  if (code.recorded_names->places.empty()) {
+    return {"the recording names Java methods and lines, but holds none of their machine code",
+            {},
+            fix + " `hotlens record` keeps the code."};
+  }
+  return {"no selected sample is in a compilation of it: it ran in the interpreter, or is native",
+          {},
+          fix};
+}
+
 FoundImage open_image(const Module& module) {
   switch (module.code().kind) {
     case CodeKind::file:
@@ -53,15 +67,14 @@ FoundImage open_image(const Module& module) {
     case CodeKind::unmapped:
       return {nullptr, {"no recorded mapping holds these addresses"}};
     case CodeKind::anonymous:
-      return {nullptr,
-              {"this is generated code, and a perf map gives its names but not its bytes",
-               {},
-               "`hotlens regions` shows its hot address ranges."}};
+      return {
+          nullptr,
+          {"this is generated code, and a perf map gives its names but not its bytes",
+           {},
+           "`hotlens regions` shows its hot address ranges. For the code, have the runtime write a "
+           "jitdump (node --perf-prof), or pass a JVM's log as --asm-log FILE."}};
     case CodeKind::java:
-      return {nullptr,
-              {"the recording names Java methods and lines, but holds none of their machine code",
-               {},
-               "`hotlens report --by line` shows the cost of each line."}};
+      return {nullptr, explain_java(module.code())};
     default:
       return {nullptr, {"the recording names this code but holds none of its machine code"}};
   }
@@ -69,12 +82,23 @@ FoundImage open_image(const Module& module) {
 
 }  // namespace
 
-const FoundImage& CodeImages::operator[](CodeId code) {
-  const auto [entry, is_new] = found_.try_emplace(code);
+std::vector<Instruction> CodeImage::decode(ElfRange range, Syntax syntax,
+                                           std::span<const uint64_t> known_starts) const {
+  return decode_all(*make_decoder(architecture(), syntax), bytes_at(range.start, range.size()),
+                    range.start.value, known_starts);
+}
+
+uint64_t CodeImage::end_of_instruction(ElfAddress address, uint64_t room, Decoder& decoder) const {
+  const Bytes bytes = bytes_at(address, room);
+  return bytes.empty() ? address.value + 1 : decoder.decode(bytes, address.value).end();
+}
+
+const FoundImage& CodeImages::of(CodeId code, const CodeBlob* blob) {
+  const auto [entry, is_new] = found_.try_emplace({code, blob});
   FoundImage& found = entry->second;
 
   if (is_new) {
-    found = open_image(*modules_[code]);
+    found = blob != nullptr ? open_blob(*blob) : open_image(*modules_[code]);
   }
   if (found.image && found.image->architecture() == Architecture::other) {
     found = {nullptr,

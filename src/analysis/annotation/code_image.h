@@ -6,14 +6,15 @@
 #include <memory>
 #include <span>
 
-#include "disasm/instruction.h"
+#include "disasm/decoder.h"
 #include "symbols/dwarf/line_header.h"
 #include "symbols/dwarf/source_scopes.h"
 #include "symbols/module.h"
 
 namespace hotlens {
 
-// Addresses are those of the module's symbols. Spans of them are sorted.
+// Addresses are those of the module's symbols, or in a blob runtime addresses. Spans of them are
+// sorted.
 class CodeImage {
  public:
   virtual ~CodeImage() = default;
@@ -22,6 +23,13 @@ class CodeImage {
 
   // Fewer than `size` where the image ends. They live as long as the image.
   virtual Bytes bytes_at(ElfAddress address, uint64_t size) const = 0;
+
+  // The instructions cover the range, as far as it has bytes. See decode_all() for `known_starts`.
+  virtual std::vector<Instruction> decode(ElfRange range, Syntax syntax,
+                                          std::span<const uint64_t> known_starts) const;
+
+  // At most `room` bytes after its address.
+  virtual uint64_t end_of_instruction(ElfAddress address, uint64_t room, Decoder& decoder) const;
 
   virtual SourceScopes scopes_at(std::span<const ElfAddress> addresses) const = 0;
   virtual std::map<std::string, Md5> checksums_at(std::span<const ElfAddress> addresses) const = 0;
@@ -52,11 +60,14 @@ class CodeImages {
  public:
   explicit CodeImages(const Modules& modules) : modules_(modules) {}
 
-  const FoundImage& operator[](CodeId code);
+  const FoundImage& operator[](CodeId code) { return of(code, nullptr); }
+
+  // Generated code has an image for each blob.
+  const FoundImage& of(CodeId code, const CodeBlob* blob);
 
  private:
   const Modules& modules_;
-  std::map<CodeId, FoundImage> found_;
+  std::map<std::pair<CodeId, const CodeBlob*>, FoundImage> found_;
 };
 
 // The symbol that holds an address, or else its entry in the unwind table, which has no name.

@@ -19,12 +19,14 @@ class ListedSources {
 
  private:
   std::optional<Md5> checksum_of(const ListedFile& file);
+  const SuppliedSource* find_in_roots(const std::string& path);
 
   const Listing& listing_;
   const Modules& modules_;
   CodeImages& images_;
   const SourceOptions& options_;
   std::map<SourceFileId, SourceFile> files_;
+  std::optional<std::map<std::string, SuppliedSource>> in_roots_;
   std::map<CodeId, std::map<std::string, Md5>> checksums_;
 };
 

@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "analysis/annotation/listing_steps.h"
+#include "analysis/annotation/placed_locations.h"
+#include "analysis/annotation/sampled_blobs.h"
 #include "support/error.h"
 #include "support/text.h"
 
@@ -11,26 +13,6 @@ namespace {
 
 // The largest functions that compilers emit have a few megabytes.
 constexpr uint64_t largest_part_size = 64'000'000;
-
-struct PlacedLocation {
-  ElfAddress address;  // Inside its instruction.
-  LocationId location;
-};
-
-// One module's locations, in address order.
-std::vector<PlacedLocation> place_locations(const LoadedProfile& loaded, CodeId code) {
-  std::vector<PlacedLocation> placed;
-
-  for (auto [location, end] = locations_of(loaded.profile, code); location < end; ++location) {
-    if (const auto address =
-            loaded.modules[code]->address_of(loaded.profile.locations[location].lookup())) {
-      placed.push_back({*address, location});
-    }
-  }
-
-  std::ranges::sort(placed, {}, &PlacedLocation::address);
-  return placed;
-}
 
 std::span<const PlacedLocation> within(std::span<const PlacedLocation> placed, ElfRange range) {
   return {std::ranges::lower_bound(placed, range.start, {}, &PlacedLocation::address),
@@ -59,23 +41,20 @@ class ListingBuilder {
         syntax_(syntax),
         sites_(loaded.profile.locations.size(), no_site) {}
 
-  void add_function(const FunctionCode& function) {
-    const auto [placed, is_new] = placed_.try_emplace(function.code);
-    if (is_new) {
-      placed->second = place_locations(loaded_, function.code);
-    }
-
+  void add_function(const FunctionCode& function, std::span<const PlacedLocation> placed) {
     const Site first = listing_.instructions.size();
     for (const ElfRange range : disjoint_ranges(function.parts)) {
-      add_range(function, range, within(placed->second, range));
+      add_range(function, range, within(placed, range));
     }
     listing_.functions.push_back(
         {function, {first, static_cast<Site>(listing_.instructions.size())}});
   }
 
-  Listing finish(const LocationCosts& costs) {
-    for (const auto& [code, placed] : placed_) {
-      const ListedModule module = {code, *loaded_.modules[code], *images_[code].image};
+  Listing finish(std::span<const UnitLocations> units, const LocationCosts& costs) {
+    for (const UnitLocations& one : units) {
+      const auto [code, blob] = one.unit;
+      const ListedModule module = {code, *loaded_.modules[code], *images_.of(code, blob).image,
+                                   blob, one.functions};
       add_scopes(module, costs.selection().shows_inlines(), listing_);
       add_target_names(module, listing_);
       add_loops(module, listing_);
@@ -89,20 +68,19 @@ class ListingBuilder {
  private:
   void add_range(const FunctionCode& function, ElfRange range,
                  std::span<const PlacedLocation> placed) {
-    const CodeImage& image = *images_[function.code].image;
-    const Bytes bytes = read_bytes(function, range);
+    const CodeImage& image = *images_.of(function.code, function.blob).image;
+    const Bytes bytes = function.blob == nullptr ? read_bytes(function, range) : Bytes();
 
     // A return address may be a guess of the stack walk. A sampled address never is.
     std::vector<uint64_t> known_starts;
-    for (const auto& [address, location] : placed) {
-      if (loaded_.profile.locations[location].role == AddressRole::instruction) {
+    for (const auto& [address, location, role] : placed) {
+      if (role == AddressRole::instruction) {
         known_starts.push_back(address.value);
       }
     }
 
-    std::vector<Instruction> instructions = decode_all(*make_decoder(image.architecture(), syntax_),
-                                                       bytes, range.start.value, known_starts);
-    for (const auto& [address, location] : placed) {
+    std::vector<Instruction> instructions = image.decode(range, syntax_, known_starts);
+    for (const auto& [address, location, role] : placed) {
       if (sites_[location] == no_site || encloses_symbol_at(function, address)) {
         sites_[location] =
             listing_.instructions.size() + *find_holding(instructions, address.value);
@@ -112,7 +90,10 @@ class ListingBuilder {
     for (Instruction& instruction : instructions) {
       listing_.remarks.push_back(
           {.function = static_cast<uint32_t>(listing_.functions.size()),
-           .bytes = bytes.subspan(instruction.address - range.start.value, instruction.size)});
+           .bytes =
+               function.blob != nullptr
+                   ? image.bytes_at({instruction.address}, instruction.size)
+                   : bytes.subspan(instruction.address - range.start.value, instruction.size)});
       listing_.instructions.push_back(std::move(instruction));
     }
   }
@@ -143,7 +124,6 @@ class ListingBuilder {
   Syntax syntax_;
   Listing listing_;
   std::vector<Site> sites_;  // By LocationId.
-  std::map<CodeId, std::vector<PlacedLocation>> placed_;
 };
 
 }  // namespace
@@ -185,12 +165,19 @@ SiteCosts::GroupCosts Listing::loop_costs(const std::function<bool(Site)>& is_ch
 
 Listing make_listing(std::span<const FunctionCode> functions, const LocationCosts& costs,
                      CodeImages& images, Syntax syntax) {
-  ListingBuilder builder(costs.selection().loaded(), images, syntax);
+  const LoadedProfile& loaded = costs.selection().loaded();
+  std::vector<size_t> unit_of_function;
+  const std::vector<UnitLocations> units = place_locations(loaded, functions, unit_of_function);
 
-  for (const FunctionCode& function : functions) {
-    builder.add_function(function);
+  ListingBuilder builder(loaded, images, syntax);
+  for (size_t index = 0; index < functions.size(); ++index) {
+    builder.add_function(functions[index], units[unit_of_function[index]].placed);
   }
-  return builder.finish(costs);
+  return builder.finish(units, costs);
+}
+
+FunctionCode code_of_blob(CodeId code, const CodeBlob& blob) {
+  return {code, blob.name, {symbol_of(blob)}, &blob};
 }
 
 std::vector<Instruction> decode_flow(const CodeImage& image, ElfRange range) {

@@ -12,7 +12,8 @@ namespace hotlens {
 struct FunctionCode {
   CodeId code = 0;
   std::string name;
-  std::vector<Symbol> parts;  // The main one first.
+  std::vector<Symbol> parts;       // The main one first.
+  const CodeBlob* blob = nullptr;  // For generated code, where it is the one part.
 
   bool encloses(ElfRange range) const;  // In one of its parts.
   bool holds(ElfAddress address) const { return encloses({address, address + 1}); }
@@ -101,6 +102,8 @@ struct Listing {
 // part.
 Listing make_listing(std::span<const FunctionCode> functions, const LocationCosts& costs,
                      CodeImages& images, Syntax syntax);
+
+FunctionCode code_of_blob(CodeId code, const CodeBlob& blob);
 
 // Decodes one part, without text.
 std::vector<Instruction> decode_flow(const CodeImage& image, ElfRange range);

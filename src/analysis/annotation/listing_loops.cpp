@@ -14,7 +14,7 @@ constexpr uint64_t largest_jump_table = 64 << 10;
 constexpr uint64_t largest_inspected_callee = 1024;
 
 // Their code is in another module, or ends in a jump that only looks like a return.
-constexpr std::array<const char*, 27> never_returning = {
+constexpr std::array<const char*, 32> never_returning = {
     "abort",
     "exit",
     "_exit",
@@ -42,6 +42,13 @@ constexpr std::array<const char*, 27> never_returning = {
     "core::panicking::*",
     "std::rethrow_exception",
     "__fortify_fail",
+
+    // HotSpot's stubs.
+    "UncommonTrapBlob",
+    "*uncommon_trap*blob",
+    "throw_* Runtime1 stub",
+    "C1 Runtime throw_*",
+    "MacroAssembler::debug64*",
 };
 
 // The code after a call that never returns belongs to some other path. Taking it for the call's
@@ -110,15 +117,14 @@ void add_loops(const ListedModule& listed, Listing& listing) {
                                  listing.remarks[&call - listing.instructions.data()].target_name);
           }};
 
-  for (ListedFunction& function : listing.functions) {
-    if (function.code != listed.code) {
-      continue;
-    }
-
+  for (const uint32_t index : listed.functions) {
+    ListedFunction& function = listing.functions[index];
     const FlowGraph graph(listing.instructions_of(function), facts);
     const Site entry = listing.entry_of(function);
     add_forest(find_loops(graph, entry - function.sites.first), function.sites.first, listing);
-    function.may_lack_loops = graph.may_lack_edges();
+
+    // Generated code has many entries, which nothing in it leads to.
+    function.may_lack_loops = listed.blob == nullptr && graph.may_lack_edges();
   }
 }
 

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <set>
 
+#include "analysis/annotation/blob_image.h"
 #include "analysis/annotation/listing_steps.h"
 #include "symbols/short_name.h"
 
@@ -14,21 +15,30 @@ namespace {
 // own numbers for them, which become one here.
 class ScopeMerger {
  public:
-  ScopeMerger(const SourceScopes& scopes, CodeId code, Listing& listing) {
+  ScopeMerger(const SourceScopes& scopes, const ListedModule& listed, Listing& listing) {
     HashMap<std::string_view, uint32_t> names;
     for (const std::string& name : scopes.names) {
       const auto [found, is_new] = names.try_emplace(name, listing.names.size());
       if (is_new) {
-        listing.names.push_back({short_name(name), name});
+        // The full name of a Java method is its name with its parameters.
+        listing.names.push_back(
+            {listed.blob != nullptr ? name.substr(0, name.find('(')) : short_name(name), name});
       }
       name_ids_.push_back(found->second);
     }
 
-    HashMap<std::string_view, uint32_t> files = {{"", unknown_file}};
+    // Blobs share their files.
+    HashMap<std::string, uint32_t> files = {{"", unknown_file}};
+    for (SourceFileId file = 1; listed.blob != nullptr && file < listing.files.size(); ++file) {
+      if (listing.files[file].code == listed.code) {
+        files.emplace(listing.files[file].path, file);
+      }
+    }
+
     for (const std::string& path : scopes.files) {
       const auto [found, is_new] = files.try_emplace(path, listing.files.size());
       if (is_new) {
-        listing.files.push_back({path, code});
+        listing.files.push_back({path, listed.code});
       }
       file_ids_.push_back(found->second);
     }
@@ -36,7 +46,8 @@ class ScopeMerger {
 
   void renumber(std::vector<SourceFrame>& chain) const {
     for (SourceFrame& frame : chain) {
-      frame = {name_ids_[frame.name], file_ids_[frame.file], frame.line};
+      frame.name = name_ids_[frame.name];
+      frame.file = file_ids_[frame.file];
     }
   }
 
@@ -61,11 +72,22 @@ std::string name_of_target(const ListedModule& listed, const Instruction& branch
 }  // namespace
 
 std::vector<Site> sites_in(const Listing& listing, CodeId code) {
+  std::vector<uint32_t> functions;
+
+  for (uint32_t index = 0; index < listing.functions.size(); ++index) {
+    if (listing.functions[index].code == code) {
+      functions.push_back(index);
+    }
+  }
+  return sites_in(listing, functions);
+}
+
+std::vector<Site> sites_in(const Listing& listing, std::span<const uint32_t> functions) {
   std::vector<Site> sites;
 
-  for (const ListedFunction& function : listing.functions) {
-    for (Site site = function.sites.first; function.code == code && site < function.sites.end;
-         ++site) {
+  for (const uint32_t index : functions) {
+    const SiteRange range = listing.functions[index].sites;
+    for (Site site = range.first; site < range.end; ++site) {
       sites.push_back(site);
     }
   }
@@ -85,10 +107,10 @@ std::vector<ElfAddress> addresses_of(const Listing& listing, std::span<const Sit
 }
 
 void add_scopes(const ListedModule& listed, bool with_inlines, Listing& listing) {
-  const std::vector<Site> sites = sites_in(listing, listed.code);
+  const std::vector<Site> sites = sites_in(listing, listed.functions);
   SourceScopes scopes = listed.image.scopes_at(addresses_of(listing, sites));
   scopes.chains.resize(sites.size(), {SourceFrame()});
-  const ScopeMerger merger(scopes, listed.code, listing);
+  const ScopeMerger merger(scopes, listed, listing);
 
   // The outermost frame has its name from the symbol, never from DWARF.
   HashMap<uint32_t, uint32_t> function_names;
@@ -106,7 +128,9 @@ void add_scopes(const ListedModule& listed, bool with_inlines, Listing& listing)
   }
 
   for (std::string& caveat : listed.image.caveats()) {
-    listing.caveats.push_back(std::move(caveat));
+    if (std::ranges::find(listing.caveats, caveat) == listing.caveats.end()) {
+      listing.caveats.push_back(std::move(caveat));
+    }
   }
   for (const std::string& problem : std::set(scopes.problems.begin(), scopes.problems.end())) {
     listing.caveats.push_back(fmt::format("{}: {}", listed.module.code().name(), problem));
@@ -117,19 +141,26 @@ void add_target_names(const ListedModule& listed, Listing& listing) {
   std::vector<Site> referring;
   std::vector<Reference> references;
 
-  for (const Site site : sites_in(listing, listed.code)) {
+  for (const Site site : sites_in(listing, listed.functions)) {
     const Instruction& instruction = listing.instructions[site];
-    if (instruction.target) {
+    if (listed.blob != nullptr) {
+      listing.remarks[site].target_name = printed_comment(*listed.blob, instruction.address);
+    }
+
+    if (instruction.target && listed.blob == nullptr) {
       listing.remarks[site].target_name = name_of_target(listed, instruction);
-    } else if (instruction.reference) {
+    } else if (instruction.target || instruction.reference) {
       referring.push_back(site);
-      references.push_back(*instruction.reference);
+      references.push_back(instruction.target ? Reference{*instruction.target}
+                                              : *instruction.reference);
     }
   }
 
   std::vector<std::string> names = listed.image.name_all(references);
   for (size_t index = 0; index < referring.size(); ++index) {
-    listing.remarks[referring[index]].target_name = std::move(names[index]);
+    if (!names[index].empty()) {
+      listing.remarks[referring[index]].target_name = std::move(names[index]);
+    }
   }
 }
 

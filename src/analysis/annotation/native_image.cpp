@@ -27,7 +27,9 @@ class NativeImage : public CodeImage {
 
   SourceScopes scopes_at(std::span<const ElfAddress> addresses) const override {
     const DwarfImage* dwarf = module_.dwarf();
-    return dwarf != nullptr ? read_source_scopes(*dwarf, addresses, true) : SourceScopes();
+    return dwarf != nullptr ? read_source_scopes(*dwarf, addresses, true,
+                                                 module_.context().options.debug_directories)
+                            : SourceScopes();
   }
 
   std::map<std::string, Md5> checksums_at(std::span<const ElfAddress> addresses) const override {

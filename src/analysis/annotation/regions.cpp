@@ -1,9 +1,9 @@
 #include "analysis/annotation/regions.h"
 
 #include <algorithm>
-#include <array>
 
 #include "analysis/annotation/function_parts.h"
+#include "analysis/annotation/sampled_blobs.h"
 #include "analysis/annotation/subject.h"
 #include "analysis/cost_table.h"
 
@@ -12,66 +12,51 @@ namespace {
 
 constexpr uint64_t longest_instruction = 15;
 
-// By how the JVM ran the outermost method of the location.
-CodeCategory java_category_of(const RecordedNames& names, PrefixTree::Node chain) {
-  Tier tier = Tier::none;
-  for (; !names.chains.is_root(chain); chain = names.chains.parent(chain)) {
-    tier = names.frames[names.chains.key(chain)].tier;
-  }
-
-  if (tier == Tier::interpreted) {
-    return CodeCategory::interpreter;
-  }
-
-  // The JDK's own recorder does not tell its compilers apart.
-  return tier == Tier::c1 ? CodeCategory::c1 : CodeCategory::jit;
-}
-
-CodeCategory category_of(const Code& code, FileOffset offset) {
-  if (code.kind == CodeKind::java) {
-    return java_category_of(*code.recorded_names, offset.value);
-  }
-  if (code.is_in_kernel() || code.name() == "[kernel]") {
-    return CodeCategory::kernel;
-  }
-  if (code.kind == CodeKind::named && code.name() != "[unknown]") {
-    return code.name() == "[stubs]" ? CodeCategory::stub : CodeCategory::native;
-  }
-  if (code.kind == CodeKind::file || code.kind == CodeKind::vdso) {
-    return CodeCategory::native;
-  }
-  return code.kind == CodeKind::anonymous ? CodeCategory::jit : CodeCategory::unknown;
-}
-
-// A region for each sampled location.
-std::vector<Region> sampled_spots(const LocationCosts& costs) {
+// The first byte of an instruction, or the last of a call whose callee was folded away.
+Region spot_at(LocationId id, const LocationCosts& costs) {
   const LoadedProfile& loaded = costs.selection().loaded();
-  std::vector<Region> spots;
+  const Location& location = loaded.profile.locations[id];
+  const Module& module = *loaded.modules[location.code];
+  Region spot = {.code = location.code,
+                 .function = loaded.resolution.frames_of(id).front().function,
+                 .category = category_of(loaded.profile, location),
+                 .self = copy_of(costs.self(id))};
 
-  for (LocationId id = 0; id < loaded.profile.locations.size(); ++id) {
-    if (!has_samples(costs.self(id))) {
-      continue;
-    }
-
-    const Location& location = loaded.profile.locations[id];
-    const Module& module = *loaded.modules[location.code];
+  if (const BlobPlace* place = place_of(loaded.profile, id)) {
+    const ElfAddress start{place->address.lookup().value};
+    spot.range = {start, start + 1};
+    spot.blob = place->blob.get();
+    spot.holder = symbol_of(*spot.blob);
+    spot.ends_with_call = place->address.role == AddressRole::return_address;
+  } else if (has_addresses(module.code().kind)) {
     const auto address = module.address_of(location.lookup());
-    Region spot = {.code = location.code,
-                   .function = loaded.resolution.frames_of(id).front().function,
-                   .category = category_of(module.code(), location.offset),
-                   .holder = address ? function_at(module, *address) : std::nullopt,
-                   .self = copy_of(costs.self(id))};
+    spot.holder = address ? function_at(module, *address) : std::nullopt;
 
     // Where no function's start is known, the byte before a return address cannot be decoded.
     const bool is_in_call = location.role == AddressRole::return_address;
     const ElfAddress start = address.value_or(ElfAddress{location.lookup().value}) +
                              (is_in_call && !spot.holder ? 1 : 0);
+    spot.range = {start, start + 1};
     spot.ends_with_call = is_in_call && spot.holder;
-    if (has_addresses(module.code().kind)) {
-      spot.range = {start, start + 1};
-    }
-    spots.push_back(std::move(spot));
   }
+  return spot;
+}
+
+// A region for each sampled location. Those of one module or blob are in address order.
+std::vector<Region> sampled_spots(const LocationCosts& costs) {
+  std::vector<Region> spots;
+  for (LocationId id = 0; id < costs.selection().profile().locations.size(); ++id) {
+    if (has_samples(costs.self(id))) {
+      spots.push_back(spot_at(id, costs));
+    }
+  }
+
+  const auto in_blobs =
+      std::ranges::stable_partition(spots, [](const Region& spot) { return spot.blob == nullptr; });
+  std::ranges::stable_sort(in_blobs, [](const Region& left, const Region& right) {
+    return left.blob != right.blob ? comes_before(*left.blob, *right.blob)
+                                   : left.range->start < right.range->start;
+  });
   return spots;
 }
 
@@ -79,8 +64,9 @@ bool continues(const Region& region, const Region& spot, std::span<const Functio
                uint64_t merge_distance) {
   const bool is_named =
       functions[region.function].is_named() || functions[spot.function].is_named();
-  if (region.code != spot.code || region.holder != spot.holder ||
-      (is_named && region.function != spot.function)) {
+  const bool is_same_function = region.code == spot.code && region.holder == spot.holder &&
+                                (!is_named || region.function == spot.function);
+  if (region.blob != spot.blob || (spot.blob == nullptr && !is_same_function) || !region.range) {
     return false;
   }
   return spot.range->start >= region.range->start &&
@@ -115,7 +101,7 @@ void complete_last_instructions(std::vector<Region>& regions, CodeImages& images
   std::map<Architecture, std::unique_ptr<Decoder>> decoders;
 
   for (Region& region : regions) {
-    const CodeImage* image = images[region.code].image.get();
+    const CodeImage* image = images.of(region.code, region.blob).image.get();
     if (image == nullptr || !region.range || region.ends_with_call) {
       continue;
     }
@@ -125,10 +111,8 @@ void complete_last_instructions(std::vector<Region>& regions, CodeImages& images
 
     const ElfAddress last{region.range->end.value - 1};
     const uint64_t room = region.holder ? region.holder->range.end - last : longest_instruction;
-    const Bytes bytes = image->bytes_at(last, std::min(room, longest_instruction));
-    if (!bytes.empty()) {
-      region.range->end = {decoder->decode(bytes, last.value).end()};
-    }
+    region.range->end = {
+        image->end_of_instruction(last, std::min(room, longest_instruction), *decoder)};
   }
 }
 
@@ -137,20 +121,25 @@ void complete_last_instructions(std::vector<Region>& regions, CodeImages& images
 std::vector<FunctionCode> functions_to_list(std::span<const Region* const> regions,
                                             const LoadedProfile& loaded, CodeImages& images) {
   std::vector<CodePlace> places;
-  std::vector<FunctionCode> unbounded;
+  std::vector<FunctionCode> others;
+  HashMap<const void*, bool> listed_blobs;
 
   for (const Region* region : regions) {
-    if (region->holder) {
+    if (region->blob != nullptr) {
+      if (listed_blobs.try_emplace(region->blob).second) {
+        others.push_back(code_of_blob(region->code, *region->blob));
+      }
+    } else if (region->holder) {
       places.push_back({region->code, region->range->start});
     } else {
-      unbounded.push_back({region->code,
-                           loaded.resolution.functions[region->function].name,
-                           {{"", *region->range}}});
+      others.push_back({region->code,
+                        loaded.resolution.functions[region->function].name,
+                        {{"", *region->range}}});
     }
   }
 
   std::vector<FunctionCode> functions = functions_holding(places, loaded.modules, images);
-  functions.insert(functions.end(), unbounded.begin(), unbounded.end());
+  functions.insert(functions.end(), others.begin(), others.end());
   return functions;
 }
 
@@ -159,8 +148,10 @@ void place_in_listing(Region& region, const Listing& listing, uint32_t margin) {
   const ElfRange whole =
       region.holder ? region.holder->range : ElfRange{range.start, range.start + 1};
   const auto function = std::find_if(
-      listing.functions.rbegin(), listing.functions.rend(),
-      [&](const ListedFunction& one) { return one.code == region.code && one.encloses(whole); });
+      listing.functions.rbegin(), listing.functions.rend(), [&](const ListedFunction& one) {
+        return one.blob == region.blob &&
+               (one.blob != nullptr || (one.code == region.code && one.encloses(whole)));
+      });
 
   const Site first = *listing.find(*function, range.start.value);
   const Site last = listing.find(*function, range.end.value - 1).value_or(function->sites.end - 1);
@@ -176,8 +167,10 @@ void list_hot_regions(Regions& found, const LocationCosts& costs, CodeImages& im
 
   for (Region& region : found.regions) {
     region.is_hot = region.self.front().share_of(whole) >= options.least_share;
-    const CodeImage* image = region.is_hot ? images[region.code].image.get() : nullptr;
-    if (image != nullptr && region.range && !image->bytes_at(region.range->start, 1).empty()) {
+    const CodeImage* image =
+        region.is_hot && region.range ? images.of(region.code, region.blob).image.get() : nullptr;
+    if (image != nullptr &&
+        (region.blob != nullptr || !image->bytes_at(region.range->start, 1).empty())) {
       listed.push_back(&region);
     }
   }
@@ -202,6 +195,12 @@ Entry& add_share(std::vector<Entry>& entries, const Subject& subject, CostRow co
   return *found;
 }
 
+bool is_unattributed(const Region& region, const Code& code, const Function& function) {
+  return code.kind == CodeKind::anonymous
+             ? !region.holder
+             : region.category == CodeCategory::stub && function.linker_name == "[unknown code]";
+}
+
 void add_summaries(Regions& found, const LocationCosts& costs) {
   const std::vector<Code>& codes = costs.selection().profile().codes;
   const CostMatrix self = costs.self_by_function();
@@ -214,7 +213,8 @@ void add_summaries(Regions& found, const LocationCosts& costs) {
     CategoryShare& category = add_share(found.categories, region.category, region.self);
     add_share(category.modules, std::string(codes[region.code].name()), region.self);
 
-    if (codes[region.code].kind == CodeKind::anonymous && !region.holder) {
+    if (is_unattributed(region, codes[region.code],
+                        costs.selection().resolution().functions[region.function])) {
       add_to(found.unattributed, region.self);
     }
   }
@@ -227,10 +227,8 @@ void add_summaries(Regions& found, const LocationCosts& costs) {
 
 }  // namespace
 
-std::string_view name_of(CodeCategory category) {
-  constexpr std::array<std::string_view, 9> names = {
-      "c1", "c2", "interpreter", "stub", "adapter", "jit", "native", "kernel", "unknown"};
-  return names[static_cast<size_t>(category)];
+const std::string& region_name(const Region& region, const Resolution& resolution) {
+  return region.blob != nullptr ? region.blob->name : resolution.functions[region.function].name;
 }
 
 Regions find_regions(const LocationCosts& costs, CodeImages& images, const RegionOptions& options) {

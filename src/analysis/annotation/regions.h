@@ -2,22 +2,9 @@
 #pragma once
 
 #include "analysis/annotation/listing.h"
+#include "analysis/code_category.h"
 
 namespace hotlens {
-
-enum class CodeCategory : uint8_t {
-  c1,
-  c2,
-  interpreter,
-  stub,
-  adapter,
-  jit,
-  native,
-  kernel,
-  unknown
-};
-
-std::string_view name_of(CodeCategory category);
 
 struct RegionOptions {
   uint64_t merge_distance = 32;  // Sampled addresses at most this far apart share a region.
@@ -41,7 +28,12 @@ struct Region {
   // For a hot region whose code is at hand.
   SiteRange sites;
   SiteRange with_margins;
+
+  const CodeBlob* blob = nullptr;  // The holder, in generated code.
 };
+
+// That of its blob, if it has one: a codelet of the interpreter runs many functions.
+const std::string& region_name(const Region& region, const Resolution& resolution);
 
 template <typename Subject>
 struct Share {
@@ -58,7 +50,7 @@ struct Regions {
   std::vector<Region> regions;
   std::vector<Share<FunctionId>> functions;  // With the code that was inlined into them.
   std::vector<CategoryShare> categories;
-  std::vector<Cost> unattributed;  // In generated code that has no name.
+  std::vector<Cost> unattributed;  // In generated code that has neither a blob nor a name.
   Listing listing;
 };
 

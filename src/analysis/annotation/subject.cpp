@@ -32,6 +32,7 @@ class SubjectFinder {
         functions_(loaded_.resolution.functions),
         query_(query),
         modules_(modules_named(loaded_.profile, query.module)),
+        blobs_(costs),
         stands_alone_(functions_.size()),
         is_inlined_(functions_.size()) {
     const std::vector<bool> is_reached = costs.reached_locations();
@@ -68,7 +69,32 @@ class SubjectFinder {
     const Function& function = functions_[id];
     Subject subject = {function.code, function, id};
     subject.is_inlined = query_.wants_inlined || !stands_alone_[id];
+    subject.blobs = subject.is_inlined ? blobs_.hosts(id) : blobs_.own(id);
+
+    // Alone, it may have run only in the interpreter.
+    if (subject.blobs.empty() && !blobs_.hosts(id).empty()) {
+      subject.is_inlined = true;
+      subject.blobs = blobs_.hosts(id);
+    }
     return subject;
+  }
+
+  // Each of them alone: one compilation, or one codelet of the interpreter.
+  void add_blobs(const std::function<bool(const CodeBlob&)>& is_meant,
+                 std::vector<Subject>& subjects) const {
+    for (const auto& [blob, code, function, self] : blobs_.all()) {
+      if (!modules_[code] || !is_meant(*blob)) {
+        continue;
+      }
+
+      Subject subject = {code, {blob->name, blob->name, code}};
+      if (function && blob->kind != BlobKind::interpreter) {
+        subject = {code, functions_[*function], function};
+      }
+      subject.address = range_of(*blob).start;
+      subject.blobs = {blob};
+      subjects.push_back(std::move(subject));
+    }
   }
 
   std::vector<Subject> by_name() const {
@@ -104,6 +130,9 @@ class SubjectFinder {
         }
       }
     }
+
+    add_blobs([&](const CodeBlob& blob) { return matches_pattern(query_.text, blob.name); },
+              subjects);
     return prefer_sampled(std::move(subjects));
   }
 
@@ -119,6 +148,10 @@ class SubjectFinder {
       if (address && modules_[code] && named[code]) {
         add_holder(code, linked_address(code, *address), subjects);
       }
+    }
+
+    if (address && !has_module) {
+      add_blobs([&](const CodeBlob& blob) { return blob.range.contains({*address}); }, subjects);
     }
     return prefer_sampled(std::move(subjects));
   }
@@ -168,7 +201,9 @@ class SubjectFinder {
   }
 
   static std::vector<Subject> prefer_sampled(std::vector<Subject> subjects) {
-    const auto lacks_samples = [](const Subject& subject) { return !subject.id; };
+    const auto lacks_samples = [](const Subject& subject) {
+      return !subject.id && subject.blobs.empty();
+    };
     if (!std::ranges::all_of(subjects, lacks_samples)) {
       std::erase_if(subjects, lacks_samples);
     }
@@ -180,6 +215,7 @@ class SubjectFinder {
   const std::vector<Function>& functions_;
   const SubjectQuery& query_;
   std::vector<bool> modules_;
+  SampledBlobs blobs_;
 
   // By FunctionId: how it appears in the selected stacks.
   std::vector<bool> stands_alone_;
@@ -190,6 +226,21 @@ class SubjectFinder {
 
 std::vector<Subject> find_subjects(const LocationCosts& costs, const SubjectQuery& query) {
   return SubjectFinder(costs, query).find();
+}
+
+Subject copies_of(Subject subject, const LocationCosts& costs) {
+  subject.is_inlined = true;
+  subject.blobs = subject.id ? SampledBlobs(costs).hosts(*subject.id) : BlobList();
+  return subject;
+}
+
+const FoundImage& find_image(const Subject& subject, CodeImages& images) {
+  for (const CodeBlob* blob : subject.blobs) {
+    if (const FoundImage& found = images.of(subject.code, blob); found.image) {
+      return found;
+    }
+  }
+  return images.of(subject.code, subject.blobs.empty() ? nullptr : subject.blobs.front());
 }
 
 std::vector<FunctionId> hottest_functions(const LocationCosts& costs,

@@ -1,7 +1,8 @@
 // Finds the function that the user means.
 #pragma once
 
-#include "analysis/annotation/location_costs.h"
+#include "analysis/annotation/code_image.h"
+#include "analysis/annotation/sampled_blobs.h"
 
 namespace hotlens {
 
@@ -20,7 +21,17 @@ struct Subject {
 
   std::optional<ElfAddress> address;  // One that lies in it, if it was found that way.
   bool is_inlined = false;            // The copies are meant.
+
+  // For generated code: its compilations, or those that hold its copies, the hottest first. Only
+  // these are annotated.
+  BlobList blobs;
 };
+
+// The same function, with its inlined copies meant.
+Subject copies_of(Subject subject, const LocationCosts& costs);
+
+// Has an image if any of the subject's code is at hand.
+const FoundImage& find_image(const Subject& subject, CodeImages& images);
 
 // More than one if the query is ambiguous.
 std::vector<Subject> find_subjects(const LocationCosts& costs, const SubjectQuery& query);

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "analysis/code_category.h"
 #include "analysis/units.h"
 
 namespace hotlens::cli {
@@ -61,6 +62,23 @@ Json describe_costs(CostRow costs, std::span<const Measure> measures) {
   return entries;
 }
 
+Json describe_blob(const CodeBlob& blob) {
+  Json fields = {{"name", blob.name},
+                 {"kind", name_of(category_of(blob.kind))},
+                 {"pid", blob.pid},
+                 {"start", blob.range.start.value},
+                 {"size", blob.range.size()}};
+
+  if (blob.compile_id != 0) {
+    fields["compile_id"] = blob.compile_id;
+    fields["tier"] = blob.level;
+  }
+  if (blob.osr_bytecode_index) {
+    fields["osr_bytecode_index"] = *blob.osr_bytecode_index;
+  }
+  return fields;
+}
+
 Json describe_chain(std::span<const SourceFrame> chain, const Listing& listing) {
   Json frames = Json::array();
 
@@ -69,6 +87,9 @@ Json describe_chain(std::span<const SourceFrame> chain, const Listing& listing) 
     if (frame.file != unknown_file) {
       fields["file"] = listing.files[frame.file].path;
       fields["line"] = frame.line;
+    }
+    if (frame.bytecode_index >= 0) {
+      fields["bytecode_index"] = frame.bytecode_index;
     }
   }
   return frames;
@@ -97,7 +118,8 @@ void print_opening(const Json& object, Output& output) {
 }
 
 void print_instructions(const Listing& listing, std::span<const Site> sites,
-                        std::span<const Measure> measures, Output& output) {
+                        std::span<const Measure> measures, Output& output,
+                        std::span<const uint32_t> compilation_of_function) {
   const std::vector<SourceFrame>* last_chain = nullptr;
   std::string chain_text;
   output.write(",\"instructions\":[");
@@ -105,6 +127,9 @@ void print_instructions(const Listing& listing, std::span<const Site> sites,
   for (const Site site : sites) {
     output.write(last_chain == nullptr ? "\n" : ",\n");
     print_opening(describe_instruction(listing, site, measures), output);
+    if (!compilation_of_function.empty()) {
+      output.print(",\"compilation\":{}", compilation_of_function[listing.remarks[site].function]);
+    }
 
     const std::vector<SourceFrame>& chain = listing.remarks[site].chain;
     if (last_chain == nullptr || chain != *last_chain) {

@@ -14,6 +14,7 @@ Json describe_events(std::span<const Measure> measures);
 // One entry for each event, with shares of the whole profile.
 Json describe_costs(CostRow costs, std::span<const Measure> measures);
 
+Json describe_blob(const CodeBlob& blob);
 Json describe_chain(std::span<const SourceFrame> chain, const Listing& listing);
 Json describe_loops(const Listing& listing, const std::function<bool(Site)>& counts,
                     std::span<const Measure> measures);
@@ -23,6 +24,7 @@ void print_opening(const Json& object, Output& output);
 
 // Prints the member `instructions`. They are written one at a time, since there can be millions.
 void print_instructions(const Listing& listing, std::span<const Site> sites,
-                        std::span<const Measure> measures, Output& output);
+                        std::span<const Measure> measures, Output& output,
+                        std::span<const uint32_t> compilation_of_function = {});
 
 }  // namespace hotlens::cli

@@ -11,6 +11,9 @@ SourceOptions ListingOptions::source_options() const {
   for (const std::string& mapping : source_mappings) {
     options.mappings.push_back(parse_path_mapping(mapping));
   }
+  for (const std::string& list : source_paths) {
+    add_source_roots(list, options);
+  }
   if (!source_encoding.empty()) {
     check_encoding(source_encoding);
   }
@@ -32,6 +35,8 @@ void add_code_options(Command& command, ListingOptions& options) {
   command.flag("--no-source", options.hides_source, "Leave out source lines and inline chains");
   command.list("--source-map", "OLD=NEW", options.source_mappings,
                "Look under NEW for the sources that were compiled under OLD");
+  command.list("--source-path", "PATH", options.source_paths,
+               "Look for Java sources in these folders, jars and zip files, joined by colons");
   command.text("--source-encoding", "NAME", options.source_encoding,
                "Encoding of the source files (default: UTF-8)");
 }

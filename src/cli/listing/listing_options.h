@@ -14,6 +14,7 @@ struct ListingOptions {
   bool shows_bytes = false;
   bool avoids_pager = false;
   std::vector<std::string> source_mappings;
+  std::vector<std::string> source_paths;
   std::string source_encoding;
 
   bool is_text() const { return format == "text"; }

@@ -81,8 +81,14 @@ class RowMaker {
       return frames.size() > 1 || frames.front().line != 0;
     };
 
+    // The index of a bytecode stands beside its instructions.
+    const auto is_same_line = [](const SourceFrame& left, const SourceFrame& right) {
+      return left.name == right.name && left.file == right.file && left.line == right.line;
+    };
+
     if (previous == nullptr ? is_known(chain)
-                            : chain != *previous && (is_known(chain) || is_known(*previous))) {
+                            : !std::ranges::equal(chain, *previous, is_same_line) &&
+                                  (is_known(chain) || is_known(*previous))) {
       rows_.push_back({Kind::source, {site, site + 1}});
     }
   }

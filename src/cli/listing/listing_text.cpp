@@ -188,8 +188,23 @@ class ListingPrinter::ExcerptPrinter {
     const bool is_own = excerpt_.is_own(site);
     const size_t remark_column = line.width() + mnemonic_width + 1 + operands_width;
     add_text(line, site, is_own ? columns_.heat_of(listing_.costs.self(site)) : Style::faint);
-    add_remark(line, remark_column, std::exchange(pending_position_, ""), Style::faint);
+    add_remark(line, remark_column, take_position(site), Style::faint);
     page_.print(line);
+  }
+
+  // What no line above has said: a bare `file:line`, and the index of a bytecode where it changes.
+  std::string take_position(Site site) {
+    std::string position = std::exchange(pending_position_, "");
+    const std::vector<SourceFrame>& chain = listing_.remarks[site].chain;
+    const int32_t index = chain.back().bytecode_index;
+
+    const bool is_new =
+        last_site_ + 1 != site || site == 0 || listing_.remarks[site - 1].chain != chain;
+    last_site_ = site;
+    if (index >= 0 && is_new && owner_.has_source(site)) {
+      position += fmt::format("{}@{}", position.empty() ? "" : " ", index);
+    }
+    return position;
   }
 
   // For a jump inside the function that has no arrow.
@@ -249,6 +264,7 @@ class ListingPrinter::ExcerptPrinter {
   SourceLines source_lines_;
   std::map<LoopId, size_t> loop_numbers_;  // Of the loops that have a heading.
   std::string pending_position_;           // For the next instruction to show.
+  Site last_site_ = no_site;
   size_t address_width_ = 0;
   size_t bytes_width_ = 0;
 };

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "analysis/annotation/sampled_blobs.h"
+#include "analysis/code_category.h"
 #include "support/text.h"
 
 namespace hotlens::cli {
@@ -103,6 +105,18 @@ std::string format_range(ElfRange range) {
   return fmt::format("[{:#x}, {:#x}]", range.start.value, range.end.value);
 }
 
+void print_blob_header(const CodeBlob& blob, std::string_view lead, Page& page) {
+  const std::string extent =
+      fmt::format(" {} ({} bytes)", format_range(range_of(blob)), blob.range.size());
+  const std::string id = blob.compile_id != 0 ? fmt::format(", id {}", blob.compile_id) : "";
+  const std::string kind = "  " + describe_kind(blob) + id;
+
+  const size_t room = page.room_after(lead.size() + extent.size());
+  StyledLine line = page.line().add(lead, Style::heading);
+  line.add(shorten_to_width(printable(blob.name), room), Style::heading).add(extent);
+  page.print(line.add(kind.size() <= page.room_after(line.width()) ? kind : "", Style::faint));
+}
+
 bool is_doubtful(const SourceFile& file) {
   return file.state == SourceState::differs || file.state == SourceState::newer;
 }
@@ -135,8 +149,11 @@ void print_listing_notes(const Listing& listing, std::span<const Measure> measur
 
 void print_source_notes(const Listing& listing, const ListedSources& sources, Page& page) {
   size_t missing = 0;
+  bool lacks_java = false;
 
   for (const auto& [id, file] : sources.looked_up()) {
+    lacks_java |= file.state == SourceState::missing && listing.files[id].path.ends_with(".java");
+
     if (file.state == SourceState::differs) {
       page.print_note("source:",
                       file.found_at +
@@ -155,9 +172,11 @@ void print_source_notes(const Listing& listing, const ListedSources& sources, Pa
   if (missing != 0) {
     const size_t others = missing - std::min(missing, most_missing_sources);
     const std::string rest = others != 0 ? count_of(others, "more file") + " not found. " : "";
-    page.print_note("       ", rest +
-                                   "Pass --source-map OLD=NEW for a tree that has moved, or set "
-                                   "DEBUGINFOD_URLS.");
+    page.print_note(
+        "       ",
+        rest + (lacks_java ? "Pass a folder, a jar or the JDK's src.zip as --source-path."
+                           : "Pass --source-map OLD=NEW for a tree that has moved, or set "
+                             "DEBUGINFOD_URLS."));
   }
 }
 

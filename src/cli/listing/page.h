@@ -58,6 +58,9 @@ std::string cut_to_width(std::string text, size_t width);
 // `[0x1160, 0x11c4]`, where the end is the byte after the last.
 std::string format_range(ElfRange range);
 
+// `name [start, end] (N bytes)`, and what kind of blob it is.
+void print_blob_header(const CodeBlob& blob, std::string_view lead, Page& page);
+
 bool is_doubtful(const SourceFile& file);
 
 // Says what limits the trust that a listing deserves.

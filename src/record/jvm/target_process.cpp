@@ -31,19 +31,18 @@ std::optional<TargetProcess> TargetProcess::find(pid_t pid) {
     return std::nullopt;
   }
 
-  process.own_pid_ = record::inner_pid_of(pid).value_or(pid);
-  process.parent_ = parse_integer<pid_t>(record::field_of(status, "PPid")).value_or(0);
-  process.user_ = {effective_id(record::field_of(status, "Uid")),
-                   effective_id(record::field_of(status, "Gid"))};
+  process.own_pid_ = inner_pid_of(pid).value_or(pid);
+  process.parent_ = parse_integer<pid_t>(field_of(status, "PPid")).value_or(0);
+  process.user_ = {effective_id(field_of(status, "Uid")), effective_id(field_of(status, "Gid"))};
   return process;
 }
 
 std::string TargetProcess::read(std::string_view name) const {
-  return record::read_proc_file(fmt::format("/proc/{}/{}", pid_, name));
+  return read_proc_file(fmt::format("/proc/{}/{}", pid_, name));
 }
 
 std::string TargetProcess::status_field(std::string_view name) const {
-  return std::string(record::field_of(read("status"), name));
+  return std::string(field_of(read("status"), name));
 }
 
 bool TargetProcess::is_alive() const {

@@ -6,14 +6,10 @@
 #include <vector>
 
 #include "record/process/proc_files.h"
+#include "sources/jit/jitdump_search.h"
 
 namespace hotlens::record {
 namespace {
-
-// A JIT compiler announces its dump by mapping it (perf's jitdump-specification.txt).
-bool is_jitdump(std::string_view path) {
-  return file_name_of(path).starts_with("jit-") && path.ends_with(".dump");
-}
 
 File open_temporary_folder(int32_t pid) {
   const std::string path = fmt::format("/proc/{}/root/tmp", pid);
@@ -39,7 +35,7 @@ JitFiles::Process& JitFiles::process(int32_t pid, bool is_new) {
 }
 
 void JitFiles::note_mapping(const perf_data::MmapRecord& mmap, bool is_new) {
-  if (is_jitdump(mmap.path)) {
+  if (jit::is_jitdump_path(mmap.path)) {
     auto dump = File::open_regular(fmt::format("/proc/{}/root{}", mmap.pid, mmap.path));
     process(mmap.pid, is_new).dump =
         dump ? std::move(dump) : File::open_regular(std::string(mmap.path));
@@ -56,7 +52,7 @@ void JitFiles::save(int32_t pid) {
 
   save_perf_map(pid, entry.mapped());
   if (const std::optional<File>& dump = entry.mapped().dump) {
-    copy(*dump, create(fmt::format("jit-{}.dump", pid)));
+    copy(*dump, create(jit::kept_jitdump_name(pid)));
   }
 }
 

@@ -6,6 +6,7 @@
 #include "record/keeping/kernel_excerpt.h"
 #include "record/packing/archive_writer.h"
 #include "record/process/proc_files.h"
+#include "sources/jit/jitdump_search.h"
 #include "sources/pack/layout.h"
 #include "sources/side_folder.h"
 #include "symbols/binary_cache.h"
@@ -37,6 +38,7 @@ class Packer {
     for (const CodeId code : loaded_.profile.used_codes()) {
       add_module(*loaded_.modules[code]);
     }
+    add_assembly_logs();
 
     archive_.finish();
     return contents_;
@@ -77,6 +79,9 @@ class Packer {
     if (code.kind == CodeKind::anonymous) {
       add_perf_map(module);
       return;
+    }
+    if (code.kind == CodeKind::jit && directory_of(code.path) != loaded_.side_folder) {
+      archive_.add_file(name_in_binaries(jit::kept_jitdump_name(code.pid)), code.path);
     }
 
     const std::string name = binary_name(module);
@@ -130,6 +135,18 @@ class Packer {
 
   void add_debug_file(const std::string& name, const ElfFile& file) {
     contents_.debug_files += archive_.add(name, file.view().image()) ? 1 : 0;
+  }
+
+  // The first module of a perf.data file knows the options that it was read with.
+  void add_assembly_logs() {
+    if (loaded_.modules.empty()) {
+      return;
+    }
+
+    const std::vector<std::string>& logs = loaded_.modules.front()->context().options.assembly_logs;
+    for (size_t index = 0; index < logs.size(); ++index) {
+      archive_.add_file(pack::assembly_log_file(index), logs[index]);
+    }
   }
 
   void add_perf_map(const Module& module) {

@@ -25,32 +25,7 @@ std::vector<int32_t> numbers_in(const std::string& directory) {
   return numbers;
 }
 
-// The last number of a line, which has one for each level of namespace.
-std::optional<int32_t> number_in_status(int32_t pid, std::string_view name) {
-  const std::string status = read_proc_file(fmt::format("/proc/{}/status", pid));
-  const std::string_view value = field_of(status, name);
-  return parse_integer<int32_t>(value.substr(value.rfind('\t') + 1));
-}
-
 }  // namespace
-
-std::string read_proc_file(const std::string& path) {
-  try {
-    return read_file(path).value_or("");
-  } catch (const Error&) {
-    return "";
-  }
-}
-
-std::string_view field_of(std::string_view text, std::string_view name) {
-  while (!text.empty()) {
-    std::string_view line = take_until(text, '\n');
-    if (trim(take_until(line, ':')) == name) {
-      return trim(line);
-    }
-  }
-  return {};
-}
 
 std::vector<std::string> names_in(const std::string& directory) {
   std::vector<std::string> names;
@@ -73,10 +48,6 @@ std::vector<int32_t> threads_of(int32_t pid) {
 
 std::optional<int32_t> process_of_thread(int32_t tid) {
   return number_in_status(tid, "Tgid");
-}
-
-std::optional<int32_t> inner_pid_of(int32_t pid) {
-  return number_in_status(pid, "NSpid");
 }
 
 std::optional<int64_t> kernel_setting(std::string_view name) {

@@ -6,13 +6,9 @@
 #include <string>
 #include <vector>
 
+#include "support/process_status.h"
+
 namespace hotlens::record {
-
-// Empty also if reading fails, as it does when a process ends meanwhile.
-std::string read_proc_file(const std::string& path);
-
-// The value in a line `NAME: value`.
-std::string_view field_of(std::string_view text, std::string_view name);
 
 // In no order.
 std::vector<std::string> names_in(const std::string& directory);
@@ -22,9 +18,6 @@ std::vector<int32_t> all_processes();
 std::vector<int32_t> threads_of(int32_t pid);
 
 std::optional<int32_t> process_of_thread(int32_t tid);
-
-// The pid that a process has in its own namespace.
-std::optional<int32_t> inner_pid_of(int32_t pid);
 
 // The number in /proc/sys/kernel/NAME.
 std::optional<int64_t> kernel_setting(std::string_view name);

@@ -55,7 +55,9 @@ struct OpenChunk {
   Chunk chunk;
   ChunkFacts facts;
   ChunkSamples content;
+  StackOptions stack_options;
   StackBatch first_batch;
+  std::vector<Retirement> retirements;
 
   size_t batch_count() const {
     return std::max<size_t>(
@@ -64,15 +66,21 @@ struct OpenChunk {
 
   StackBatch read_batch(size_t index) const {
     const auto rest = std::span(content.stack_positions).subspan(index * stacks_per_batch);
-    return read_stacks(chunk, facts.producer, rest.first(std::min(rest.size(), stacks_per_batch)));
+    return read_stacks(chunk, stack_options, rest.first(std::min(rest.size(), stacks_per_batch)));
   }
 };
 
-OpenChunk open_chunk(const ChunkPlace& place, bool keeps_ticks) {
-  OpenChunk open = {Chunk(place)};
+OpenChunk open_chunk(const ChunkSource& source, bool keeps_ticks, bool reads_machine_code) {
+  OpenChunk open = {Chunk(source.place)};
   open.facts = read_facts(open.chunk);
   open.content = read_samples(open.chunk, open.facts, keeps_ticks);
+
+  const int32_t pid = source.outer_pid.value_or(open.facts.pid);
+  open.stack_options = {open.facts.producer, pid, reads_machine_code};
   open.first_batch = open.read_batch(0);
+  if (reads_machine_code) {
+    open.retirements = read_retirements(open.chunk, pid, keeps_ticks);
+  }
   return open;
 }
 
@@ -94,6 +102,7 @@ std::vector<StackId> merge_stacks(const OpenChunk& open, WorkerPool& pool, Stack
 
   OrderedTasks<StackBatch> batches(pool, open.batch_count() - 1,
                                    [&](size_t index) { return open.read_batch(index + 1); });
+  merger.add(open.retirements);
   merge(open.first_batch);
   for (size_t index = 1; index < open.batch_count(); ++index) {
     merge(batches.take_next());
@@ -142,7 +151,7 @@ std::vector<MergedChunk> read_chunks(std::span<const ChunkSource> sources, bool 
   context.progress.begin_phase("Reading JFR chunks", total_size);
 
   OrderedTasks<OpenChunk> tasks(context.pool, sources.size(), [&](size_t index) {
-    return open_chunk(sources[index].place, keeps_ticks);
+    return open_chunk(sources[index], keeps_ticks, context.reads_machine_code);
   });
   std::vector<MergedChunk> merged;
 

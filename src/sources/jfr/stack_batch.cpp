@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "sources/jfr/blob_reader.h"
+
 namespace hotlens::jfr {
 namespace {
 
@@ -61,9 +63,9 @@ const Type& frame_type_of(const Type& stack_type) {
 
 class StackReader {
  public:
-  StackReader(const Chunk& chunk, JvmRecorder producer)
+  StackReader(const Chunk& chunk, const StackOptions& options)
       : chunk_(chunk),
-        producer_(producer),
+        producer_(options.producer),
         methods_(chunk),
         stack_(chunk.schema().named("jdk.types.StackTrace")),
         truncated_slot_(stack_.type().slot("truncated")),
@@ -71,6 +73,10 @@ class StackReader {
     batch_.methods.push_back(unknown_method());
     batch_.frames.emplace_back();
     unknown_frame_ = {.own_chain = batch_.chains.child(0, 0)};
+
+    if (options.reads_machine_code && has_captured_code(chunk)) {
+      blobs_.emplace(chunk, options.pid);
+    }
   }
 
   void add_stack(uint64_t position) {
@@ -88,13 +94,22 @@ class StackReader {
     }
 
     stack.size = add_chains();
+    if (blobs_) {
+      add_places(blobs_->places_of_stack(position), stack.size);
+    }
+
     const auto is_missing = [](KnownFrame frame) { return frame.is_missing; };
     stack.is_cut_off =
         chunk_.is_cut() && (position == 0 || std::ranges::any_of(frames_, is_missing));
     batch_.stacks.push_back(stack);
   }
 
-  StackBatch take() { return std::move(batch_); }
+  StackBatch take() {
+    if (blobs_) {
+      batch_.places = blobs_->take_places();
+    }
+    return std::move(batch_);
+  }
 
  private:
   struct FrameLayout {
@@ -234,9 +249,16 @@ class StackReader {
     return chains.size() - start;
   }
 
+  void add_places(std::span<const uint32_t> from_leaf, size_t chain_count) {
+    batch_.stack_places.resize(batch_.stack_chains.size());
+    std::ranges::copy(from_leaf.first(std::min(from_leaf.size(), chain_count)),
+                      batch_.stack_places.rbegin());
+  }
+
   const Chunk& chunk_;
   JvmRecorder producer_;
   MethodReader methods_;
+  std::optional<BlobReader> blobs_;
 
   Record stack_;
   Slot truncated_slot_;
@@ -256,9 +278,9 @@ class StackReader {
 
 }  // namespace
 
-StackBatch read_stacks(const Chunk& chunk, JvmRecorder producer,
+StackBatch read_stacks(const Chunk& chunk, const StackOptions& options,
                        std::span<const uint64_t> positions) {
-  StackReader reader(chunk, producer);
+  StackReader reader(chunk, options);
 
   // Samples use the stacks in no order, and each would start with a miss of the CPU's cache.
   for (size_t index = 0; index < positions.size(); ++index) {

@@ -21,10 +21,20 @@ struct StackBatch {
 
   std::vector<Stack> stacks;
   std::vector<PrefixTree::Node> stack_chains;  // For one stack after the other, from its root.
+
+  // If the agent has captured generated code: beside each of those, a place from one, or zero.
+  std::vector<BlobPlace> places;
+  std::vector<uint32_t> stack_places;
+};
+
+struct StackOptions {
+  JvmRecorder producer = JvmRecorder::none;
+  int32_t pid = -1;
+  bool reads_machine_code = false;
 };
 
 // `positions` are those of ChunkSamples.
-StackBatch read_stacks(const Chunk& chunk, JvmRecorder producer,
+StackBatch read_stacks(const Chunk& chunk, const StackOptions& options,
                        std::span<const uint64_t> positions);
 
 }  // namespace hotlens::jfr

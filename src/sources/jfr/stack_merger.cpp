@@ -93,15 +93,52 @@ std::vector<LocationId> StackMerger::locate_chains(const StackBatch& batch) {
   return locations;
 }
 
+LocationId StackMerger::with_place(LocationId id, const BlobPlace& place) {
+  const Location location = loaded_.profile.locations[id];
+  if (has_addresses(loaded_.profile.codes[location.code].kind)) {
+    return id;
+  }
+
+  CodeNames& known = names_[location.code];
+  BlobPlace merged = blobs_.merge(place);
+  const PlaceKey key = {merged.blob.get(), place.address.address.value, place.address.role};
+
+  const auto [found, is_new] = known.places.try_emplace(key, known.places.size() + 1);
+  if (is_new) {
+    known.names->places.push_back(std::move(merged));
+  }
+
+  const RecordedOffset offset = {RecordedOffset::of(location.offset).chain, found->second};
+  return intern({offset.packed(), location.code});
+}
+
 void StackMerger::add(const StackBatch& batch, std::vector<StackId>& ids) {
   const std::vector<LocationId> location_of_chain = locate_chains(batch);
   std::vector<LocationId> locations;
   auto chain = batch.stack_chains.begin();
 
+  // A place has one chain, unless it is in the interpreter.
+  struct PlacedChain {
+    LocationId bare = UINT32_MAX;
+    LocationId placed = 0;
+  };
+  std::vector<PlacedChain> recent(batch.places.size());
+  auto place = batch.stack_places.begin();
+
   for (const StackBatch::Stack& stack : batch.stacks) {
     locations.resize(stack.size);
     for (LocationId& location : locations) {
       location = location_of_chain[*chain++];
+    }
+
+    for (size_t index = 0; !batch.places.empty() && index < locations.size(); ++index) {
+      if (const uint32_t number = *place++) {
+        PlacedChain& known = recent[number - 1];
+        if (known.bare != locations[index]) {
+          known = {locations[index], with_place(locations[index], batch.places[number - 1])};
+        }
+        locations[index] = known.placed;
+      }
     }
 
     // A stack has no thread here. Those that agree in an early frame tend to share their root.
@@ -111,6 +148,7 @@ void StackMerger::add(const StackBatch& batch, std::vector<StackId>& ids) {
 
 void StackMerger::finish(SearchContext context) {
   const auto shared_context = std::make_shared<const SearchContext>(std::move(context));
+  blobs_.finish();
   loaded_.modules.resize(loaded_.profile.codes.size());
 
   for (auto& [id, known] : names_) {

@@ -52,6 +52,18 @@ void use_unless_given(const std::string& path, std::string& option) {
   }
 }
 
+std::vector<std::string> find_assembly_logs(const std::string& folder) {
+  std::vector<std::string> paths;
+
+  while (true) {
+    std::string path = fmt::format("{}/{}", folder, assembly_log_file(paths.size()));
+    if (!file_status(path)) {
+      return paths;
+    }
+    paths.push_back(std::move(path));
+  }
+}
+
 }  // namespace
 
 bool recognises(const Input& input) {
@@ -78,6 +90,9 @@ std::string open(const Input& input, SearchOptions& search) {
   search.debug_directories.push_back(fmt::format("{}/{}", folder, binaries_folder));
   use_unless_given(fmt::format("{}/{}", folder, sysroot_folder), search.sysroot);
   use_unless_given(fmt::format("{}/{}", folder, kallsyms_file), search.kallsyms);
+  if (search.assembly_logs.empty()) {
+    search.assembly_logs = find_assembly_logs(folder);
+  }
   return fmt::format("{}/{}", folder, recording_file);
 }
 

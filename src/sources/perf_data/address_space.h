@@ -17,6 +17,7 @@ struct Mapping {
   FileOffset offset;  // Of the first byte.
   CodeId code = 0;
   const Module* module = nullptr;
+  const CodeBlob* blob = nullptr;  // For generated code that a jitdump or a log describes.
 
   FileOffset offset_of(RuntimeAddress address) const { return offset + (address - range.start); }
 };

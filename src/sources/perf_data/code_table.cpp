@@ -30,7 +30,6 @@ CodeTable::CodeTable(const Header& header, SearchContext context)
   modules_.push_back(std::make_shared<const Module>(Code(), context_));
 }
 
-// `distinction` keeps apart code that has the same path and no other identity.
 Mapping CodeTable::mapping_of(Code code, uint64_t distinction) {
   const RuntimeRange range = code.mapped_range;
   const FileOffset offset = code.mapped_offset;

@@ -28,13 +28,15 @@ class CodeTable {
   void map_in_kernel(const KernelSymbolRecord& record);
   const AddressSpace& kernel_space();
 
+  // `distinction` keeps apart code that has the same path and no other identity.
+  Mapping mapping_of(Code code, uint64_t distinction);
+
   // Stands where no code is known, with one function of this name.
   Mapping placeholder(std::string name);
 
  private:
   using Key = std::tuple<CodeKind, std::string, std::string, uint64_t, uint64_t>;
 
-  Mapping mapping_of(Code code, uint64_t distinction);
   uint64_t generation_of(const MmapRecord& record) const;
   void find_build_id(Code& code) const;
   void map_kernel_image(const MmapRecord& record);

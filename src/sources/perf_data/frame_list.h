@@ -24,8 +24,14 @@ class FrameList {
   void truncate(size_t size) { frames_.resize(size); }
 
   // Frames from here on lie in this address space, which must outlive them.
+  void begin_part(const AddressSpace& space, const AddressSpace& generated) {
+    begin_part(space);
+    generated_ = generated.empty() ? nullptr : &generated;
+  }
+
   void begin_part(const AddressSpace& space) {
     space_ = &space;
+    generated_ = nullptr;
     recent_mapping_ = nullptr;
     has_guessed_ = false;
     part_start_ = frames_.size();
@@ -87,12 +93,19 @@ class FrameList {
     if (recent_mapping_ == nullptr || !recent_mapping_->range.contains(address.lookup())) {
       recent_mapping_ = space_->find(address.lookup());
     }
-    return recent_mapping_;
+    return generated_ == nullptr ? recent_mapping_ : find_blob_or(recent_mapping_, address);
+  }
+
+  const Mapping* find_blob_or(const Mapping* mapping, CodeAddress address) const {
+    const bool has_file = mapping != nullptr && mapping->module->code().kind != CodeKind::anonymous;
+    const Mapping* blob = has_file ? nullptr : generated_->find(address.lookup());
+    return blob != nullptr ? blob : mapping;
   }
 
   SiteCache sites_;
   std::vector<StackFrame> frames_;
   const AddressSpace* space_ = nullptr;
+  const AddressSpace* generated_ = nullptr;
   const Mapping* recent_mapping_ = nullptr;
   size_t part_start_ = 0;
   bool has_guessed_ = false;

@@ -10,6 +10,7 @@ namespace hotlens::perf_data {
 struct AddressSpaces {
   AddressSpace user;
   AddressSpace kernel;
+  AddressSpace generated;  // The blobs in the user's memory that has no file.
 };
 
 class Machine {

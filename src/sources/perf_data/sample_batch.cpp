@@ -22,14 +22,14 @@ void prefetch(const RawRecord& record) {
 
 }  // namespace
 
-void SampleBatch::add(const QueuedRecord& sample, Machine& machine) {
+void SampleBatch::add(const QueuedRecord& sample, Machine& machine, const AddressSpace& generated) {
   const ThreadId thread = machine.processes().thread(sample.pid, sample.tid);
   const AddressSpace& user = machine.processes().address_space(sample.pid);
   const AddressSpace& kernel = machine.codes().kernel_space();
 
   if (spaces.empty() || !spaces.back().user.is_same_as(user) ||
-      !spaces.back().kernel.is_same_as(kernel)) {
-    spaces.push_back({user, kernel});
+      !spaces.back().kernel.is_same_as(kernel) || !spaces.back().generated.is_same_as(generated)) {
+    spaces.push_back({user, kernel, generated});
   }
 
   entries.push_back(

@@ -29,7 +29,7 @@ struct SampleBatch {
   uint64_t size_in_bytes = 0;
   uint64_t last_order = 0;
 
-  void add(const QueuedRecord& sample, Machine& machine);
+  void add(const QueuedRecord& sample, Machine& machine, const AddressSpace& generated);
   void build_stacks(StackBuilder& builder);
   void clear();
 };

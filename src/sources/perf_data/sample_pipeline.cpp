@@ -29,6 +29,8 @@ SamplePipeline::SamplePipeline(const Header& header, const Origin& origin,
       blocks_(blocks),
       result_(result),
       machine_(header, {context.search, origin}, result.profile),
+      generated_({context.search, origin}, recorded_architecture(header, origin),
+                 result.profile.diagnostics),
       locations_([&context](const Module& module) {
         if (context.loads_modules_early) {
           prefetch(module.shared_from_this(), context.detail, context.pool);
@@ -63,10 +65,11 @@ void SamplePipeline::process(std::span<const QueuedRecord> records) {
     }
     if (queued.record.header.type != PERF_RECORD_SAMPLE) {
       machine_.apply(queued.record, queued.order);
+      generated_.follow(queued, machine_);
       continue;
     }
 
-    filling_.add(queued, machine_);
+    filling_.add(queued, machine_, generated_.space_at(queued.pid, queued.order));
     if (filling_.size_in_bytes >= batch_size_in_bytes ||
         filling_.entries.size() == batch_size_in_samples) {
       submit();
@@ -124,6 +127,7 @@ void SamplePipeline::finish() {
   for (const auto& module : result_.modules) {
     result_.profile.codes.push_back(module->code());
   }
+  generated_.finish(result_);
 }
 
 }  // namespace hotlens::perf_data

@@ -7,6 +7,7 @@
 
 #include "sources/loaded_profile.h"
 #include "sources/perf_data/block_store.h"
+#include "sources/perf_data/generated_code.h"
 #include "sources/perf_data/sample_merger.h"
 
 namespace hotlens::perf_data {
@@ -38,6 +39,7 @@ class SamplePipeline {
   LoadedProfile& result_;
 
   Machine machine_;
+  GeneratedCode generated_;
   LocationTable locations_;
   std::deque<StackBuilder> builders_;
   WaitTracker waits_;

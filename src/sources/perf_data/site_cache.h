@@ -31,7 +31,7 @@ class SiteCache {
   const Site& with_rule(const Mapping& mapping, CodeAddress address) {
     Site& found = site(&mapping, address);
     if (!found.has_rule) {
-      found.rule = find_unwind_rule(*mapping.module, location_of(&mapping, address));
+      found.rule = find_rule(mapping, address);
       found.has_rule = true;
     }
     return found;
@@ -54,6 +54,7 @@ class SiteCache {
     return found != sites_.end() ? found.value() : add(location, mapping);
   }
 
+  static UnwindRule find_rule(const Mapping& mapping, CodeAddress address);
   Site& add(const Location& location, const Mapping* mapping);
 
   LocationTable& locations_;

@@ -79,7 +79,7 @@ StackEnd StackBuilder::build(const perf_event_attr& attribute, const perf::Sampl
 
   // hotlens's own recorder has finished the chain.
   if (const auto stored_end = perf::decode_stack_end(sample.transaction)) {
-    list_.begin_part(spaces.user);
+    list_.begin_part(spaces.user, spaces.generated);
     add_chain_part(sample, chain.user);
     put_sampled_address_first(sample);
     return *stored_end;
@@ -96,7 +96,7 @@ StackEnd StackBuilder::build(const perf_event_attr& attribute, const perf::Sampl
     list_.insert_gap(list_.size());
   }
 
-  list_.begin_part(spaces.user);
+  list_.begin_part(spaces.user, spaces.generated);
   const StackEnd end =
       has_call_graph ? add_user_frames(attribute, sample, chain) : StackEnd::no_call_graph;
   if (is_in_user) {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "core/clamped_range.h"
 #include "core/perf/extensions.h"
 
 namespace hotlens::perf_data {
@@ -11,10 +12,6 @@ namespace {
 
 constexpr size_t file_identity_size = 24;
 constexpr size_t code_hash_size = 20;
-
-RuntimeRange range_of(uint64_t start, uint64_t size) {
-  return {{start}, {start + std::min(size, UINT64_MAX - start)}};
-}
 
 void read_file_identity(ByteCursor identity, bool is_build_id, MmapRecord& mmap) {
   if (is_build_id) {
@@ -54,7 +51,7 @@ MmapRecord parse_mmap(const RawRecord& record) {
   cursor.skip(sizeof(int32_t));
 
   const auto start = cursor.read<uint64_t>();
-  mmap.range = range_of(start, cursor.read<uint64_t>());
+  mmap.range = clamped_range<RuntimeAddress>(start, cursor.read<uint64_t>());
   mmap.offset = {cursor.read<uint64_t>()};
 
   if (record.header.type == PERF_RECORD_MMAP2) {
@@ -105,7 +102,7 @@ KernelSymbolRecord parse_kernel_symbol(const RawRecord& record) {
 
   KernelSymbolRecord symbol;
   const auto start = cursor.read<uint64_t>();
-  symbol.range = range_of(start, cursor.read<uint32_t>());
+  symbol.range = clamped_range<RuntimeAddress>(start, cursor.read<uint32_t>());
   cursor.skip(sizeof(uint16_t));
   symbol.is_removed = (cursor.read<uint16_t>() & PERF_RECORD_KSYMBOL_FLAGS_UNREGISTER) != 0;
   symbol.name = text_before_nul(cursor.rest());

@@ -2,7 +2,9 @@
 
 #include <dlfcn.h>
 #include <elfutils/libdw.h>
+#include <fcntl.h>
 #include <gelf.h>
+#include <unistd.h>
 
 namespace hotlens {
 namespace {
@@ -45,7 +47,7 @@ void prepare_section(const DwarfImage& image, Elf* elf, size_t index, bool with_
 
 }  // namespace
 
-DwarfHandle::DwarfHandle(const DwarfImage& image, bool with_lines) {
+DwarfHandle::DwarfHandle(const DwarfImage& image, bool with_lines, const std::string& neighbour) {
   // libdw needs a real file, beside which it looks for .dwo and .dwp files.
   const MappedFile* mapping = image.file().mapping();
   auto opened = File::open_regular(image.file().path());
@@ -58,6 +60,12 @@ DwarfHandle::DwarfHandle(const DwarfImage& image, bool with_lines) {
   elf_ = elf_begin(file_.descriptor(), ELF_C_READ_MMAP_PRIVATE, nullptr);
   for (size_t index = 0; index < image.file().view().sections().size(); ++index) {
     prepare_section(image, elf_, index, with_lines);
+  }
+
+  // libdw takes the folder from the descriptor, which libelf no longer reads once it has mapped it.
+  if (!neighbour.empty()) {
+    const File other(open(neighbour.c_str(), O_PATH | O_NOFOLLOW | O_CLOEXEC), neighbour);
+    dup3(other.descriptor(), file_.descriptor(), O_CLOEXEC);
   }
 
   dwarf_ = dwarf_begin_elf(elf_, DWARF_C_READ, nullptr);

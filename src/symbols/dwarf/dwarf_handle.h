@@ -12,7 +12,8 @@ namespace hotlens {
 
 class DwarfHandle {
  public:
-  DwarfHandle(const DwarfImage& image, bool with_lines);
+  // libdw looks for .dwo files beside the image's file, or else beside `neighbour`.
+  DwarfHandle(const DwarfImage& image, bool with_lines, const std::string& neighbour = "");
   DwarfHandle(const DwarfHandle&) = delete;
   ~DwarfHandle();
 

@@ -5,6 +5,7 @@
 
 #include "symbols/dwarf/dwarf_handle.h"
 #include "symbols/dwarf/entry_names.h"
+#include "symbols/dwarf/split_units.h"
 #include "symbols/dwarf/unit_files.h"
 #include "symbols/dwarf/unit_lookup.h"
 
@@ -148,32 +149,16 @@ class UnitWalk {
   size_t unplaced_;
 };
 
-std::string explain_missing_split_unit(const DwarfImage& image, Dwarf_Die& skeleton) {
-  const std::string package = image.file().path() + ".dwp";
-  if (file_status(package) && !libdw_reads_packages()) {
-    return fmt::format(
-        "inlined frames are missing: reading {} needs a build against elfutils 0.191 or later",
-        package);
-  }
-
-  Dwarf_Attribute attribute;
-  const char* name = dwarf_formstring(dwarf_attr(&skeleton, DW_AT_dwo_name, &attribute));
-  name = name != nullptr ? name
-                         : dwarf_formstring(dwarf_attr(&skeleton, DW_AT_GNU_dwo_name, &attribute));
-  return fmt::format(
-      "inlined frames are missing: the split DWARF file {} is gone or from another build; put it "
-      "back where it was compiled, or beside the binary",
-      name != nullptr ? name : "that it names");
-}
-
 class ScopeReader {
  public:
-  ScopeReader(const DwarfImage& image, std::span<const ElfAddress> addresses, bool with_lines)
+  ScopeReader(const DwarfImage& image, std::span<const ElfAddress> addresses, bool with_lines,
+              std::span<const std::string> split_folders)
       : image_(image),
         addresses_(addresses),
         with_lines_(with_lines),
         lowest_code_(lowest_code_address(image.file().view())),
         handle_(image, with_lines),
+        split_units_(image, with_lines, split_folders),
         names_(scopes_.names, scopes_.declarations) {
     scopes_.holders.resize(addresses.size());
     scopes_.chains.assign(addresses.size(), Chain(1));
@@ -232,17 +217,14 @@ class ScopeReader {
   // The unit itself, or for a skeleton the unit in its .dwo file.
   std::optional<Dwarf_Die> entries_of(Dwarf_Die& unit) {
     uint8_t type = 0;
-    Dwarf_Die split = {};
-    dwarf_cu_info(unit.cu, nullptr, &type, nullptr, &split, nullptr, nullptr, nullptr);
+    dwarf_cu_info(unit.cu, nullptr, &type, nullptr, nullptr, nullptr, nullptr, nullptr);
 
-    if (type == DW_UT_skeleton && split.addr == nullptr) {
-      scopes_.problems.push_back(explain_missing_split_unit(image_, unit));
-      return std::nullopt;
+    const std::optional<Dwarf_Die> entries =
+        type == DW_UT_skeleton ? split_units_.find(unit) : unit;
+    if (!entries) {
+      scopes_.problems.push_back(split_units_.explain_missing(unit));
     }
-    if (image_.lacks_supplement()) {
-      return std::nullopt;
-    }
-    return type == DW_UT_skeleton ? split : unit;
+    return image_.lacks_supplement() ? std::nullopt : entries;
   }
 
   static void add_line(Dwarf_Die& unit, ElfAddress address, UnitFiles& files, SourceFrame& frame) {
@@ -260,6 +242,7 @@ class ScopeReader {
   bool with_lines_;
   ElfAddress lowest_code_;
   DwarfHandle handle_;
+  SplitUnits split_units_;
   SourceScopes scopes_;
   EntryNames names_;
 };
@@ -267,8 +250,8 @@ class ScopeReader {
 }  // namespace
 
 SourceScopes read_source_scopes(const DwarfImage& image, std::span<const ElfAddress> addresses,
-                                bool with_lines) {
-  return ScopeReader(image, addresses, with_lines).read();
+                                bool with_lines, std::span<const std::string> split_folders) {
+  return ScopeReader(image, addresses, with_lines, split_folders).read();
 }
 
 }  // namespace hotlens

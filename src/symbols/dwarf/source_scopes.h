@@ -38,8 +38,8 @@ struct SourceScopes {
 };
 
 // `addresses` are sorted. Only the compilation units that hold them are read. Files and lines cost
-// about as much as all the rest, so they are optional.
+// about as much as all the rest, so they are optional. `split_folders` may hold .dwo files.
 SourceScopes read_source_scopes(const DwarfImage& image, std::span<const ElfAddress> addresses,
-                                bool with_lines);
+                                bool with_lines, std::span<const std::string> split_folders = {});
 
 }  // namespace hotlens

@@ -1,0 +1,32 @@
+// Finds the unit that a skeleton stands for, in its .dwo file.
+#pragma once
+
+#include <elfutils/libdw.h>
+
+#include <map>
+#include <optional>
+#include <span>
+
+#include "symbols/dwarf/dwarf_handle.h"
+
+namespace hotlens {
+
+class SplitUnits {
+ public:
+  // `folders` are tried after the places where libdw looks by itself.
+  SplitUnits(const DwarfImage& image, bool with_lines, std::span<const std::string> folders)
+      : image_(image), with_lines_(with_lines), folders_(folders) {}
+
+  // The entry lives as long as this and the skeleton's handle.
+  std::optional<Dwarf_Die> find(Dwarf_Die& skeleton);
+
+  std::string explain_missing(Dwarf_Die& skeleton) const;
+
+ private:
+  const DwarfImage& image_;
+  bool with_lines_;
+  std::span<const std::string> folders_;
+  std::map<std::string, DwarfHandle> handles_;  // By folder.
+};
+
+}  // namespace hotlens
