@@ -47,6 +47,13 @@ foreach(file IN LISTS command_tests)
   set_tests_properties(${name} PROPERTIES ENVIRONMENT HOTLENS=$<TARGET_FILE:hotlens>)
 endforeach()
 
+# The page, in Chromium. Its JVM recording needs an agent without sanitizers.
+if(NOT HOTLENS_SANITIZE)
+  add_test(NAME viewer COMMAND node --test-reporter=spec tests/viewer.test.js
+    WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}/web)
+  set_tests_properties(viewer PROPERTIES ENVIRONMENT HOTLENS=$<TARGET_FILE:hotlens>)
+endif()
+
 add_test(NAME cases/native COMMAND ${HOTLENS_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/cases/native/run
   --hotlens $<TARGET_FILE:hotlens> --except split-dwarf-dwp)
 

@@ -22,19 +22,13 @@ constexpr double narrowest_box = 0.1;
 
 constexpr size_t most_boxes = 50'000;
 
-// XML 1.0 forbids control characters even as references, and U+FFFE and U+FFFF.
+// Printable text has none of the characters that XML forbids.
 std::string escape(std::string_view printable_text) {
   std::string escaped;
 
-  for (std::string_view rest = printable_text; !rest.empty(); rest.remove_prefix(1)) {
-    if (rest.starts_with("\uFFFE") || rest.starts_with("\uFFFF")) {
-      escaped += "\uFFFD";
-      rest.remove_prefix(2);
-    } else if (rest.find_first_of("<>&\"") == 0) {
-      escaped += fmt::format("&#{};", static_cast<int>(rest.front()));
-    } else {
-      escaped += rest.front();
-    }
+  for (const char letter : printable_text) {
+    const bool is_markup = std::string_view("<>&\"").find(letter) != std::string_view::npos;
+    escaped += is_markup ? fmt::format("&#{};", static_cast<int>(letter)) : std::string(1, letter);
   }
   return escaped;
 }

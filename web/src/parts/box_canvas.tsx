@@ -3,7 +3,7 @@ import type { ComponentChildren, JSX } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
 import { useViewport } from "../hooks/use_viewport";
 import { useSession, type Point, type Target } from "../session";
-import { boxHeight, paintBoxes, stepFrom, type Box, type BoxRows } from "./box_paint";
+import { boxHeight, paintBoxes, stepFrom, widestOf, type Box, type BoxRows } from "./box_paint";
 import { Canvas } from "./canvas";
 import { Floating } from "./floating";
 
@@ -58,7 +58,7 @@ function useBoxCursor<Item>({ rows, home, targetOf, onOpen }: Props<Item>) {
   }
 
   function onKeyDown(event: KeyboardEvent) {
-    const from = cursor?.box ?? home ?? rows[0]?.[0];
+    const from = cursor?.box ?? home ?? widestOf(rows[0]);
 
     if (from && event.key.startsWith("Arrow") && !event.altKey) {
       const box = stepFrom(rows, from, event.key);

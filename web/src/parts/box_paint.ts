@@ -69,6 +69,10 @@ export function addBox<Item>(rows: BoxRows<Item>, box: Box<Item>): void {
   (rows[box.depth] ??= []).push(box);
 }
 
+export function widestOf<Item>(boxes: Box<Item>[] = []): Box<Item> | undefined {
+  return boxes.toSorted((a, b) => b.right - b.left - (a.right - a.left))[0];
+}
+
 // The box that an arrow key leads to. Down goes to the widest box below.
 export function stepFrom<Item>(rows: BoxRows<Item>, box: Box<Item>, key: string): Box<Item> {
   const middleOf = (other: Box<Item>) => (other.left + other.right) / 2;
@@ -79,8 +83,7 @@ export function stepFrom<Item>(rows: BoxRows<Item>, box: Box<Item>, key: string)
     return rows[box.depth - 1]?.find((other) => lies(box, other)) ?? box;
   }
   if (key === "ArrowDown") {
-    const below = rows[box.depth + 1]?.filter((other) => lies(other, box)) ?? [];
-    return below.sort((a, b) => b.right - b.left - (a.right - a.left))[0] ?? box;
+    return widestOf(rows[box.depth + 1]?.filter((other) => lies(other, box))) ?? box;
   }
 
   const row = rows[box.depth] ?? [];

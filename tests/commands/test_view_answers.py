@@ -1,0 +1,134 @@
+"""The viewer's answers against sums over the stacks themselves, and the SVG export."""
+
+import random
+from collections import Counter
+from xml.etree import ElementTree
+
+import pytest
+from perf_file import PID, Event, PerfFile, record, words
+from served import serve
+
+NAMES = "abcdef"
+SVG = "{http://www.w3.org/2000/svg}"
+
+
+def random_stacks(chance):
+    stacks = Counter()
+    for _ in range(150):
+        stacks[tuple(chance.choices(NAMES, k=chance.randint(1, 7)))] += chance.randint(1, 9)
+    return stacks
+
+
+def apply(stacks, steps):
+    """What the page's filters mean."""
+    result = Counter()
+    named = {verb: {name for v, name in steps if v == verb} for verb in ("focus", "drop", "fold")}
+
+    for stack, count in stacks.items():
+        if named["focus"] <= set(stack) and not named["drop"] & set(stack):
+            shown = [name for name in stack if name not in named["fold"]]
+            if ("collapse-recursion", None) in steps:
+                shown = [name for index, name in enumerate(shown) if shown[index - 1 : index] != [name]]
+            result[tuple(shown)] += count
+    return result
+
+
+def totals_by_path(flame):
+    paths = [()]
+    for parent, function in zip(flame["boxes"][4::4], flame["boxes"][5::4], strict=True):
+        paths.append((*paths[parent], flame["functions"][function]["name"]))
+    return dict(zip(paths, flame["total"][::2], strict=True))
+
+
+def prefixes(stacks):
+    totals = Counter()
+    for stack, count in stacks.items():
+        for depth in range(len(stack) + 1):
+            totals[stack[:depth]] += count
+    return dict(totals)
+
+
+def passing(stacks, *run):
+    """The samples whose stacks have these frames in a row."""
+    return sum(
+        count
+        for stack, count in stacks.items()
+        if any(("[root]", *stack)[at : at + len(run)] == run for at in range(len(stack) + 1))
+    )
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_filtered_answers_equal_sums_over_the_stacks(work, seed):
+    chance = random.Random(seed)
+    stacks = Counter({("main", *stack): count for stack, count in random_stacks(chance).items()})
+    (work / "app.folded").write_text("".join(f"{';'.join(s)} {n}\n" for s, n in stacks.items()))
+
+    verbs = chance.choices(["focus", "drop", "fold"], k=seed % 4)
+    steps = list(zip(verbs, chance.sample(NAMES[1:], len(verbs)), strict=True))
+    steps += [("collapse-recursion", None)] * (seed % 2)
+    left = apply(stacks, steps)
+
+    with serve(work, "app.folded") as served:
+        module = served.ask("table", by="function")["rows"][0]["function"]["module"]
+        filters = [f"{verb}:{name}\t{module}" if name else verb for verb, name in steps]
+
+        assert totals_by_path(served.ask("flame", f=filters, fine=1)) == prefixes(left)
+        turned = Counter({stack[::-1]: count for stack, count in left.items()})
+        bottom_up = served.ask("flame", f=filters, fine=1, direction="bottom-up")
+        assert totals_by_path(bottom_up) == prefixes(turned)
+
+        for row in served.ask("table", f=filters, by="function")["rows"]:
+            assert row["total"][0][0] == passing(left, row["name"])
+        assert served.ask("matches", f=filters, search="B")["total"][0][0] == passing(left, "b")
+
+        calls = served.ask("calls", f=filters, function=f"a\t{module}")
+        names = [function["name"] for function in calls["functions"]]
+        assert calls["callees"]["far"]
+        for side, order in (("callers", -1), ("callees", 1)):
+            for call in calls[side]["near"] + calls[side]["far"]:
+                run = ["a", *(names[call[end]] for end in ("near", "far") if end in call)]
+                assert call["total"][0][0] == passing(left, *run[::order])
+
+
+def test_a_limited_flame_has_the_largest_boxes_and_marks_the_rest(work):
+    (work / "app.folded").write_text("".join(f"main;f{size} {size}\n" for size in range(1, 50)))
+
+    with serve(work, "app.folded") as served:
+        flame = served.ask("flame", boxes=4)
+
+    assert list(totals_by_path(flame)) == [(), ("main",), ("main", "f49"), ("main", "f48")]
+    assert flame["boxes"][3::4] == [0, 1, 0, 0]
+
+
+def test_tracks_hold_time_tracepoints_and_losses_where_they_happened(work):
+    """A sample of a clock stands for the millisecond before it."""
+    recording = PerfFile([Event(), Event("sched:sched_wakeup", kind=2, config=7, period=1)])
+    lost = recording.side_band(2, words(1, 42), time=6_000_000)
+    samples = [recording.sample(0x1000, time=n * 1_000_000, tid=PID + n // 6) for n in range(1, 12)]
+    samples.insert(3, recording.sample(0x2000, time=3_500_000, event=1))
+    (work / "perf.data").write_bytes(recording.file(*samples, lost, record(68)))
+
+    with serve(work, "perf.data") as served:
+        span = {"start": 0, "end": 10_000_000, "bins": 5}
+        running, marks = served.ask("tracks", threads="0,1", **span)["lines"]
+
+        assert running["levels"] == [[1000, 1000, 0, 0, 0], [0, 0, 1000, 1000, 1000]]
+        assert (marks["name"], marks["role"]) == ("sched:sched_wakeup", "marks")
+        assert marks["levels"] == [[0, 1000, 0, 0, 0], [0] * 5]
+        assert served.ask("rate", **span)["weights"] == [2_000_000] * 5
+        assert served.ask("overview")["losses"] == [{"time": 5_000_000, "samples": 42}]
+
+
+def test_the_svg_is_well_formed_whatever_the_names(work):
+    names = [b"</script><b>&amp;", b'a\\b"c<T>', b"bell\x01", b"bad\xff", "\ufffe".encode()]
+    (work / "odd.folded").write_bytes(b"".join(b"main;" + n.replace(b";", b"") + b" 2\n" for n in names))
+
+    picture = ElementTree.fromstring(work.hotlens("export", "odd.folded", "--format", "svg").stdout)
+    boxes = {
+        box.find(f"{SVG}title").text.split(" (")[0]: float(box.find(f"{SVG}rect").get("width"))
+        for box in picture.iter(f"{SVG}g")
+    }
+
+    shown = ["</script><b>&amp", 'a\\b"c<T>', "bell\\x01", "bad\\xff", "\\xef\\xbf\\xbe"]
+    assert boxes == {"all": 1180, "main": 1180} | dict.fromkeys(shown, 236)
+    assert not list(picture.iter(f"{SVG}script"))
