@@ -9,6 +9,8 @@ namespace {
 
 using Node = CallTree::Node;
 
+constexpr uint32_t unwanted = UINT32_MAX;
+
 // The root of whole stacks has samples of its own only if all their frames were folded away.
 std::vector<Node> tops_of(const CallTree& tree) {
   const std::span<const Node> entries = tree.children(CallTree::complete_root);
@@ -43,41 +45,55 @@ FrameKind Branch::commonest_kind() const {
 BranchSplitter::BranchSplitter(const Forest& forest, Direction direction)
     : forest_(forest), direction_(direction) {}
 
-Branch BranchSplitter::empty_branch(Key key) const {
-  return {key, std::vector<Cost>(forest_.columns), std::vector<Cost>(forest_.columns)};
-}
-
 Branch BranchSplitter::trunk() const {
   const bool is_top_down = direction_ == Direction::top_down;
-  Branch trunk = empty_branch(CallTree::complete_root);
+  Branch trunk = {CallTree::complete_root, std::vector<Cost>(forest_.columns), std::vector<Cost>(forest_.columns)};
 
   for (uint32_t index = 0; index < forest_.members.size(); ++index) {
     const Forest::Member& member = forest_.members[index];
     const CallTree& tree = *member.tree;
 
     for (const Node node : is_top_down ? tops_of(tree) : leaves_of(tree)) {
-      member.add(is_top_down ? tree.total_costs()[node] : tree.self_costs(node), trunk.total);
       trunk.trails.push_back({index, node, node});
+      member.add(costs_of(trunk.trails.back()), trunk.total);
     }
   }
   return trunk;
 }
 
-std::vector<Branch> BranchSplitter::split(const Branch& branch) const {
-  std::vector<Branch> branches;
-  HashMap<Key, uint32_t> index_of_key;
+// Most children are too small to be wanted, so their totals come first and cost no allocation.
+std::vector<Branch> BranchSplitter::split(const Branch& branch, const std::function<bool(CostRow total)>& is_wanted) const {
+  const size_t columns = forest_.columns;
+  HashMap<Key, uint32_t> child_of_key;
+  std::vector<Key> keys;
+  std::vector<Cost> totals;
+  std::vector<uint32_t> child_of_trail;
+  child_of_trail.reserve(branch.trails.size());
 
   for (const Branch::Trail trail : branch.trails) {
-    const Key key = forest_.members[trail.member].key(trail.reached);
-    const auto [found, is_new] = index_of_key.try_emplace(key, branches.size());
+    const Forest::Member& member = forest_.members[trail.member];
+    const auto [found, is_new] = child_of_key.try_emplace(member.key(trail.reached), keys.size());
     if (is_new) {
-      branches.push_back(empty_branch(key));
+      keys.push_back(found->first);
+      totals.resize(totals.size() + columns);
     }
 
-    if (direction_ == Direction::top_down) {
-      add_top_down(trail, branches[found->second]);
-    } else {
-      add_bottom_up(trail, branches[found->second]);
+    member.add(costs_of(trail), std::span(totals).subspan(found->second * columns));
+    child_of_trail.push_back(found->second);
+  }
+
+  std::vector<Branch> branches;
+  std::vector<uint32_t> branch_of_child(keys.size(), unwanted);
+  for (size_t child = 0; child < keys.size(); ++child) {
+    if (const CostRow total = std::span(totals).subspan(child * columns, columns); is_wanted(total)) {
+      branch_of_child[child] = branches.size();
+      branches.push_back({keys[child], std::vector<Cost>(columns), copy_of(total)});
+    }
+  }
+
+  for (size_t trail = 0; trail < child_of_trail.size(); ++trail) {
+    if (const uint32_t index = branch_of_child[child_of_trail[trail]]; index != unwanted) {
+      follow(branch.trails[trail], branches[index]);
     }
   }
 
@@ -88,31 +104,24 @@ std::vector<Branch> BranchSplitter::split(const Branch& branch) const {
   return branches;
 }
 
-void BranchSplitter::add_total(Branch::Trail trail, CostRow costs, Branch& branch) const {
-  const Forest::Member& member = forest_.members[trail.member];
-
-  member.add(costs, branch.total);
-  branch.kind_weights[static_cast<size_t>(member.tree->kind(trail.reached))] +=
-      std::max<uint64_t>(costs.front().samples, 1);
+CostRow BranchSplitter::costs_of(Branch::Trail trail) const {
+  const CallTree& tree = *forest_.members[trail.member].tree;
+  return direction_ == Direction::top_down ? tree.total_costs()[trail.reached] : tree.self_costs(trail.leaf);
 }
 
-void BranchSplitter::add_top_down(Branch::Trail trail, Branch& branch) const {
+void BranchSplitter::follow(Branch::Trail trail, Branch& branch) const {
   const Forest::Member& member = forest_.members[trail.member];
   const CallTree& tree = *member.tree;
 
-  add_total(trail, tree.total_costs()[trail.reached], branch);
-  member.add(tree.self_costs(trail.reached), branch.self);
-  for (const Node child : tree.children(trail.reached)) {
-    branch.trails.push_back({trail.member, child, child});
-  }
-}
+  branch.kind_weights[static_cast<size_t>(tree.kind(trail.reached))] +=
+      std::max<uint64_t>(costs_of(trail).front().samples, 1);
 
-void BranchSplitter::add_bottom_up(Branch::Trail trail, Branch& branch) const {
-  const Forest::Member& member = forest_.members[trail.member];
-  const CallTree& tree = *member.tree;
-  add_total(trail, tree.self_costs(trail.leaf), branch);
-
-  if (tree.is_root(trail.reached) || tree.parent(trail.reached) == CallTree::complete_root) {
+  if (direction_ == Direction::top_down) {
+    member.add(tree.self_costs(trail.reached), branch.self);
+    for (const Node child : tree.children(trail.reached)) {
+      branch.trails.push_back({trail.member, child, child});
+    }
+  } else if (tree.is_root(trail.reached) || tree.parent(trail.reached) == CallTree::complete_root) {
     member.add(tree.self_costs(trail.leaf), branch.self);
   } else {
     branch.trails.push_back({trail.member, trail.leaf, tree.parent(trail.reached)});

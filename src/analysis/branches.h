@@ -1,6 +1,8 @@
 // Unfolds stacks into a tree a level at a time, from their roots or from their leaves.
 #pragma once
 
+#include <functional>
+
 #include "analysis/forest.h"
 
 namespace hotlens {
@@ -34,14 +36,12 @@ class BranchSplitter {
   // under their reasons.
   Branch trunk() const;
 
-  // The costliest first.
-  std::vector<Branch> split(const Branch& branch) const;
+  // The costliest first. Only those are made whose totals `is_wanted` accepts.
+  std::vector<Branch> split(const Branch& branch, const std::function<bool(CostRow total)>& is_wanted) const;
 
  private:
-  void add_top_down(Branch::Trail trail, Branch& branch) const;
-  void add_bottom_up(Branch::Trail trail, Branch& branch) const;
-  void add_total(Branch::Trail trail, CostRow costs, Branch& branch) const;
-  Branch empty_branch(Key key) const;
+  CostRow costs_of(Branch::Trail trail) const;
+  void follow(Branch::Trail trail, Branch& branch) const;
 
   const Forest& forest_;
   Direction direction_;

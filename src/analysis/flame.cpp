@@ -85,7 +85,7 @@ class FlameGrower {
     add_box(branch, 0);
 
     for (const Key key : options_.path) {
-      std::vector<Branch> children = splitter_.split(branch);
+      std::vector<Branch> children = splitter_.split(branch, has_samples);
       const auto next = std::ranges::find(children, key, &Branch::key);
       if (next == children.end()) {
         break;
@@ -106,28 +106,33 @@ class FlameGrower {
   }
 
   void offer_children(const Branch& branch, uint32_t box) {
-    for (Branch& child : splitter_.split(branch)) {
-      const std::optional<double> share = share_of(child);
-      if (!share || *share < options_.least_share || !is_wanted(child)) {
-        flame_.boxes[box].lacks_children |= share.has_value();
+    const auto is_large = [&](CostRow total) {
+      const std::optional<double> share = share_of(total);
+      flame_.boxes[box].lacks_children |= share && *share < options_.least_share;
+      return share && *share >= options_.least_share;
+    };
+
+    for (Branch& child : splitter_.split(branch, is_large)) {
+      if (!is_wanted(child)) {
+        flame_.boxes[box].lacks_children = true;
         continue;
       }
 
       // The zoomed box's own children go first, so that opening a row of a tree shows them all.
-      offers_.push_back(
-          {*share + (box == flame_.zoomed ? 1 : 0), static_cast<uint32_t>(offered_.size()), box});
+      const double rank = *share_of(child.total) + (box == flame_.zoomed ? 1 : 0);
+      offers_.push_back({rank, static_cast<uint32_t>(offered_.size()), box});
       std::ranges::push_heap(offers_, {}, &Offer::rank);
       offered_.push_back(std::move(child));
     }
   }
 
   // Empty if it has no samples in the sizing columns.
-  std::optional<double> share_of(const Branch& branch) const {
+  std::optional<double> share_of(CostRow total) const {
     std::optional<double> largest;
 
     for (size_t column = 0; column < options_.sizing_columns; ++column) {
-      if (branch.total[column].samples != 0) {
-        largest = std::max(largest.value_or(0), branch.total[column].share_of(whole_[column]));
+      if (total[column].samples != 0) {
+        largest = std::max(largest.value_or(0), total[column].share_of(whole_[column]));
       }
     }
     return largest;

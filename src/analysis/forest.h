@@ -17,7 +17,7 @@ struct Forest {
       return shared_keys.empty() ? tree->key(node) : shared_keys[tree->key(node)];
     }
 
-    void add(CostRow costs, std::vector<Cost>& sums) const {
+    void add(CostRow costs, std::span<Cost> sums) const {
       for (size_t measure = 0; measure < costs.size(); ++measure) {
         sums[first_column + measure] += costs[measure];
       }

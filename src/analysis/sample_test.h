@@ -17,10 +17,8 @@ class SampleTest {
   size_t first_row() const { return first_row_; }
   size_t end_row() const { return end_row_; }
 
-  bool keeps_thread(ThreadId thread) const { return threads_[thread] != 0; }
-
   bool passes(size_t sample) const {
-    return keeps_thread(columns_.thread[sample]) && (!tests_more_ || passes_the_rest(sample));
+    return (!tests_more_ || passes_the_rest(sample)) && threads_[columns_.thread[sample]] != 0;
   }
 
  private:

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "analysis/event_choice.h"
+#include "analysis/row_shares.h"
 #include "analysis/sample_test.h"
 #include "sources/loaded_profile.h"
 
@@ -12,8 +13,10 @@ namespace hotlens {
 
 class Selection {
  public:
-  // Throws if the filter asks for something that the recording does not hold.
-  Selection(const LoadedProfile& loaded, std::vector<Measure> measures, const Filter& filter);
+  // Throws if the filter asks for something that the recording does not hold. Passes over
+  // millions of samples may use several threads.
+  Selection(const LoadedProfile& loaded, std::vector<Measure> measures, const Filter& filter,
+            unsigned threads = 1);
 
   // For a filter that differs from this one's only in what it asks of stacks and frames. That
   // takes no pass over the samples.
@@ -27,6 +30,16 @@ class Selection {
   bool collapses_recursion() const { return collapses_recursion_; }
 
   uint64_t sample_count() const;
+
+  unsigned threads() const { return threads_; }
+
+  // For a pass in which a branch on each sample would cost more than the work. No sample outside
+  // the rows passes, and inside them the second leaves its event aside.
+  RowRange rows() const { return {samples_->test.first_row(), samples_->test.end_row()}; }
+  bool passes_filters(size_t sample) const {
+    const bool passes_test = samples_->test.passes(sample);
+    return static_cast<int>(passes_test) & static_cast<int>(keeps_stack(profile().samples.stack[sample]));
+  }
 
   // Calls visit(sample index, measure index, cost) for each sample that passes, in time order.
   template <typename Visit>
@@ -79,11 +92,13 @@ class Selection {
 
   bool keeps_stack(StackId stack) const { return kept_stacks_.empty() || kept_stacks_[stack] != 0; }
 
-  std::vector<StackCost> sum_by_stack() const;
+  std::vector<StackCost> sum_in_table() const;
+  std::vector<StackCost> sum_in_lists() const;
   void filter_stacks(const Filter& filter);
 
   const LoadedProfile* loaded_;
   std::vector<Measure> measures_;
+  unsigned threads_;
   std::shared_ptr<const Samples> samples_;
 
   std::vector<uint8_t> kept_stacks_;  // Empty if all are.

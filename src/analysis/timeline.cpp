@@ -114,18 +114,20 @@ std::vector<double> weigh_bins(const Selection& selection, TimeBins bins,
     }
   }
 
-  std::vector<double> weights(size_t{track_count} * lines.size() * bins.count);
-  selection.for_each_sample([&](size_t sample, size_t, Cost cost) {
-    const uint32_t track = track_of_thread[columns.thread[sample]];
-    const uint32_t line = line_of_event[columns.event[sample]];
+  const auto add = [&](RowRange share, double* weights) {
+    for (size_t sample = share.first; sample < share.end; ++sample) {
+      const uint32_t track = track_of_thread[columns.thread[sample]];
+      const uint32_t line = line_of_event[columns.event[sample]];
 
-    if (track != no_track && line != no_line) {
-      const size_t row = track * lines.size() + line;
-      spread(placer.extent_of(sample), static_cast<int64_t>(cost.weight),
-             {weights.data() + row * bins.count, bins.count});
+      if (track != no_track && line != no_line) {
+        const int64_t weight = columns.weight[sample] * selection.passes_filters(sample);
+        spread(placer.extent_of(sample), weight,
+               {weights + (track * lines.size() + line) * bins.count, bins.count});
+      }
     }
-  });
-  return weights;
+  };
+  return sum_in_shares<double>(selection.rows(), selection.threads(),
+                               track_count * lines.size() * bins.count, add);
 }
 
 }  // namespace hotlens

@@ -25,11 +25,11 @@ CostTable tree_table(const CallTree& tree, Direction direction, std::span<const 
 
   std::vector<std::pair<Branch, uint32_t>> pending;
   const auto push_children = [&](const Branch& parent, uint32_t depth) {
-    std::vector<Branch> children = splitter.split(parent);
+    std::vector<Branch> children = splitter.split(
+        parent, [&](CostRow total) { return is_shown(total, measures, least_share); });
+
     for (auto child = children.rbegin(); child != children.rend(); ++child) {
-      if (is_shown(child->total, measures, least_share)) {
-        pending.emplace_back(std::move(*child), depth);
-      }
+      pending.emplace_back(std::move(*child), depth);
     }
   };
 

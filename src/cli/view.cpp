@@ -1,5 +1,6 @@
 // hotlens view: serves the viewer to a browser until it is interrupted.
 #include <fcntl.h>
+#include <malloc.h>
 #include <spawn.h>
 #include <unistd.h>
 
@@ -47,6 +48,16 @@ void open_in_browser(std::string address) {
   posix_spawnattr_destroy(&attributes);
 }
 
+// Each query allocates tables of megabytes. Handed back to the kernel, they would be faulted in
+// again by the next.
+void keep_freed_memory() {
+  constexpr int largest_kept_block = 32 << 20;
+  constexpr int most_kept_bytes = 256 << 20;
+
+  mallopt(M_MMAP_THRESHOLD, largest_kept_block);
+  mallopt(M_TRIM_THRESHOLD, most_kept_bytes);
+}
+
 [[noreturn]] void serve_until_interrupted() {
   // There is nothing to save, and a slow query must not delay the end.
   for (const int number : {SIGINT, SIGTERM}) {
@@ -60,6 +71,7 @@ void open_in_browser(std::string address) {
 int run_view(const ViewOptions& options) {
   server::HttpServer listener(options.port);
   const Viewing viewing(options.reading, options.viewing);
+  keep_freed_memory();
 
   server::Site site(viewing.viewer());
   listener.start([&site](const server::Request& request) { return site.respond(request); });

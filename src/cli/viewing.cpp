@@ -67,10 +67,12 @@ Viewing::Viewing(ReadingOptions reading, ViewingOptions options) {
       setup.runs.push_back(
           {&sides_->reading(run).loaded(), sides_->filter(run), sides_->runs()[run].side});
     }
+    setup.threads = sides_->reading(0).pool().size();
     std::ranges::stable_sort(setup.runs, std::greater(), &views::ViewedRun::side);
   } else {
     reading_.emplace(reading, true);
     reading_->select_each_event();
+    setup.threads = reading_->pool().size();
     setup.runs = {{&reading_->loaded(), reading_->filter()}};
   }
 

@@ -154,7 +154,7 @@ Scene::Part Stage::make_part(size_t run, const std::string& event, const FilterS
 
   const auto samples = selections_.get(key, [&] {
     return std::make_shared<const Selection>(*setup_.runs[run].loaded,
-                                             measures_for(run, event, is_compared), filter);
+                                             measures_for(run, event, is_compared), filter, setup_.threads);
   });
   return {run, setup_.runs[run].side, filter.time, samples->refiltered(filter)};
 }

@@ -18,6 +18,7 @@ struct Setup {
   std::vector<ViewedRun> runs;
   std::vector<std::string> events;  // As the user typed them. Empty for all.
   std::string given_filters;        // Those of the command line, for the page to show.
+  unsigned threads = 1;             // For each query.
 
   Syntax syntax = Syntax::intel;
   bool shows_source = true;

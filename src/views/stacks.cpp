@@ -10,7 +10,7 @@ constexpr uint64_t default_boxes = 10'000;
 constexpr uint64_t most_boxes = 200'000;
 
 // A box that is narrower than a pixel on a wide screen is not seen.
-constexpr double least_flame_share = 1.0 / 4000;
+constexpr double least_flame_share = 1.0 / 2500;
 
 constexpr size_t most_calls = 2000;
 
