@@ -47,7 +47,8 @@ BranchSplitter::BranchSplitter(const Forest& forest, Direction direction)
 
 Branch BranchSplitter::trunk() const {
   const bool is_top_down = direction_ == Direction::top_down;
-  Branch trunk = {CallTree::complete_root, std::vector<Cost>(forest_.columns), std::vector<Cost>(forest_.columns)};
+  Branch trunk = {CallTree::complete_root, std::vector<Cost>(forest_.columns),
+                  std::vector<Cost>(forest_.columns)};
 
   for (uint32_t index = 0; index < forest_.members.size(); ++index) {
     const Forest::Member& member = forest_.members[index];
@@ -62,7 +63,8 @@ Branch BranchSplitter::trunk() const {
 }
 
 // Most children are too small to be wanted, so their totals come first and cost no allocation.
-std::vector<Branch> BranchSplitter::split(const Branch& branch, const std::function<bool(CostRow total)>& is_wanted) const {
+std::vector<Branch> BranchSplitter::split(
+    const Branch& branch, const std::function<bool(CostRow total)>& is_wanted) const {
   const size_t columns = forest_.columns;
   HashMap<Key, uint32_t> child_of_key;
   std::vector<Key> keys;
@@ -85,7 +87,8 @@ std::vector<Branch> BranchSplitter::split(const Branch& branch, const std::funct
   std::vector<Branch> branches;
   std::vector<uint32_t> branch_of_child(keys.size(), unwanted);
   for (size_t child = 0; child < keys.size(); ++child) {
-    if (const CostRow total = std::span(totals).subspan(child * columns, columns); is_wanted(total)) {
+    if (const CostRow total = std::span(totals).subspan(child * columns, columns);
+        is_wanted(total)) {
       branch_of_child[child] = branches.size();
       branches.push_back({keys[child], std::vector<Cost>(columns), copy_of(total)});
     }
@@ -106,7 +109,8 @@ std::vector<Branch> BranchSplitter::split(const Branch& branch, const std::funct
 
 CostRow BranchSplitter::costs_of(Branch::Trail trail) const {
   const CallTree& tree = *forest_.members[trail.member].tree;
-  return direction_ == Direction::top_down ? tree.total_costs()[trail.reached] : tree.self_costs(trail.leaf);
+  return direction_ == Direction::top_down ? tree.total_costs()[trail.reached]
+                                           : tree.self_costs(trail.leaf);
 }
 
 void BranchSplitter::follow(Branch::Trail trail, Branch& branch) const {

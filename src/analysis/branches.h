@@ -37,7 +37,8 @@ class BranchSplitter {
   Branch trunk() const;
 
   // The costliest first. Only those are made whose totals `is_wanted` accepts.
-  std::vector<Branch> split(const Branch& branch, const std::function<bool(CostRow total)>& is_wanted) const;
+  std::vector<Branch> split(const Branch& branch,
+                            const std::function<bool(CostRow total)>& is_wanted) const;
 
  private:
   CostRow costs_of(Branch::Trail trail) const;

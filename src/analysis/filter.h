@@ -39,6 +39,7 @@ struct Filter {
   // `KEY=VALUE`, or `KEY` for any value. The entries of each key count as a list of their own.
   std::vector<std::string> labels;
   std::vector<std::string> drop_labels;
+  std::vector<std::string> required_labels;  // Each must match.
 
   std::vector<std::string> focus_functions;  // Keeps the stacks that hold one.
   std::vector<std::string> focus_modules;

@@ -17,10 +17,13 @@ std::vector<Pick> pick_stacks(const Selection& selection, ThreadId thread, TimeB
   const SampleColumns& columns = selection.profile().samples;
   const BinPlacer placer(selection.profile(), bins);
   std::vector<Pick> picks(bins.count);
+  const std::vector<EventId>& events = selection.measures().front().events;
+  const RowRange rows = rows_near(selection, bins);
 
-  selection.for_each_sample([&](size_t sample, size_t measure, Cost) {
-    if (measure != 0 || columns.thread[sample] != thread) {
-      return;
+  for (size_t sample = rows.first; sample < rows.end; ++sample) {
+    if (columns.thread[sample] != thread || !selection.passes_filters(sample) ||
+        std::ranges::count(events, columns.event[sample]) == 0) {
+      continue;
     }
 
     const auto [start, end] = placer.extent_of(sample);
@@ -33,7 +36,7 @@ std::vector<Pick> pick_stacks(const Selection& selection, ThreadId thread, TimeB
         picks[bin] = {columns.stack[sample], distance};
       }
     }
-  });
+  }
   return picks;
 }
 

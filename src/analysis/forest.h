@@ -1,6 +1,8 @@
 // Call trees that are looked at as one, such as those of the two sides of a comparison.
 #pragma once
 
+#include <cmath>
+
 #include "analysis/call_tree.h"
 
 namespace hotlens {
@@ -13,13 +15,17 @@ struct Forest {
     // By the tree's key: the key that all members share. Empty if they are the same.
     std::span<const Key> shared_keys;
 
+    double weight_scale = 1;
+
     Key key(CallTree::Node node) const {
       return shared_keys.empty() ? tree->key(node) : shared_keys[tree->key(node)];
     }
 
     void add(CostRow costs, std::span<Cost> sums) const {
       for (size_t measure = 0; measure < costs.size(); ++measure) {
-        sums[first_column + measure] += costs[measure];
+        const auto [samples, weight] = costs[measure];
+        sums[first_column + measure] +=
+            {samples, weight_scale == 1 ? weight : std::llround(weight_scale * weight)};
       }
     }
   };

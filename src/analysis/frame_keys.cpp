@@ -37,6 +37,8 @@ class Grouper {
     return grouping_ == Grouping::file ? key_of_file(frame) : function_keys_[frame.function];
   }
 
+  std::vector<Key> take_function_keys() { return std::move(function_keys_); }
+
  private:
   Key add(Label label) {
     labels_.push_back(std::move(label));
@@ -170,6 +172,7 @@ FrameKeys::FrameKeys(const Selection& selection, Grouping grouping) {
     }
     starts_.push_back(keys_.size());
   }
+  function_keys_ = grouper.take_function_keys();
 }
 
 }  // namespace hotlens

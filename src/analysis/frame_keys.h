@@ -52,8 +52,12 @@ class FrameKeys {
     return {keys_.data() + starts_[location], keys_.data() + starts_[location + 1]};
   }
 
+  // For a grouping that keeps each function whole. Those of several files may share a key.
+  Key key_of_function(FunctionId function) const { return function_keys_[function]; }
+
  private:
   std::vector<Label> labels_;
+  std::vector<Key> function_keys_;
   std::vector<Key> keys_;
   std::vector<uint32_t> starts_ = {0};
 };

@@ -83,13 +83,16 @@ void clear_sets(const LabelTable& labels, const std::map<std::string, Patterns>&
 
 // By LabelSetId. Empty if all pass.
 std::vector<uint8_t> choose_label_sets(const Profile& profile, const Filter& filter) {
-  if (filter.labels.empty() && filter.drop_labels.empty()) {
+  if (filter.labels.empty() && filter.drop_labels.empty() && filter.required_labels.empty()) {
     return {};
   }
 
   std::vector<uint8_t> sets(profile.labels.set_count(), 1);
   clear_sets(profile.labels, patterns_by_key(profile, filter.labels), false, sets);
   clear_sets(profile.labels, patterns_by_key(profile, filter.drop_labels), true, sets);
+  for (const std::string& pair : filter.required_labels) {
+    clear_sets(profile.labels, patterns_by_key(profile, {pair}), false, sets);
+  }
   return sets;
 }
 

@@ -18,7 +18,8 @@ Selection::Selection(const LoadedProfile& loaded, std::vector<Measure> measures,
   }
 
   if (!measures_.empty()) {
-    const bool is_dense = measures_.size() * profile().stacks.size() <= profile().samples.size() / 2;
+    const bool is_dense =
+        measures_.size() * profile().stacks.size() <= profile().samples.size() / 2;
     samples->sums = is_dense ? sum_in_table() : sum_in_lists();
   }
   filter_stacks(filter);
@@ -50,7 +51,8 @@ std::vector<Selection::StackCost> Selection::sum_in_table() const {
   std::vector<StackCost> sums;
   for (uint32_t measure = 0; measure < measures_.size(); ++measure) {
     for (StackId stack = 0; stack < stacks; ++stack) {
-      if (const Cost cost = table[measure * stacks + stack + 1]; cost.samples != 0 || cost.weight != 0) {
+      if (const Cost cost = table[measure * stacks + stack + 1];
+          cost.samples != 0 || cost.weight != 0) {
         sums.push_back({stack, measure, cost});
       }
     }

@@ -38,7 +38,8 @@ class Selection {
   RowRange rows() const { return {samples_->test.first_row(), samples_->test.end_row()}; }
   bool passes_filters(size_t sample) const {
     const bool passes_test = samples_->test.passes(sample);
-    return static_cast<int>(passes_test) & static_cast<int>(keeps_stack(profile().samples.stack[sample]));
+    return static_cast<int>(passes_test) &
+           static_cast<int>(keeps_stack(profile().samples.stack[sample]));
   }
 
   // Calls visit(sample index, measure index, cost) for each sample that passes, in time order.

@@ -80,6 +80,34 @@ BinPlacer::BinPlacer(const Profile& profile, TimeBins bins)
   }
 }
 
+uint64_t longest_reach_ns(const Profile& profile) {
+  const SampleColumns& columns = profile.samples;
+  std::vector<uint64_t> largest(profile.events.size());
+  for (size_t sample = 0; sample < columns.size(); ++sample) {
+    largest[columns.event[sample]] =
+        std::max(largest[columns.event[sample]], columns.weight[sample]);
+  }
+
+  uint64_t longest_ns = 0;
+  for (size_t event = 0; event < largest.size(); ++event) {
+    longest_ns =
+        std::max(longest_ns, profile.events[event].unit == Unit::nanoseconds ? largest[event] : 0);
+  }
+  return std::min(longest_ns, columns.last_time_ns - columns.first_time_ns);
+}
+
+RowRange rows_near(const Selection& selection, TimeBins bins) {
+  if (selection.profile().samples.last_time_ns == 0) {
+    return selection.rows();
+  }
+
+  const TimeRange reached = {bins.start_ns - std::min(bins.start_ns, bins.reach_ns),
+                             bins.end_ns + bins.reach_ns};
+  const SampleTest near(selection.profile(), {.time = reached});
+  return {std::max(near.first_row(), selection.rows().first),
+          std::min(near.end_row(), selection.rows().end)};
+}
+
 std::vector<TrackLine> choose_lines(const Selection& selection) {
   std::vector<TrackLine> chosen;
 
@@ -126,7 +154,7 @@ std::vector<double> weigh_bins(const Selection& selection, TimeBins bins,
       }
     }
   };
-  return sum_in_shares<double>(selection.rows(), selection.threads(),
+  return sum_in_shares<double>(rows_near(selection, bins), selection.threads(),
                                track_count * lines.size() * bins.count, add);
 }
 

@@ -11,6 +11,9 @@ struct TimeBins {
   uint64_t end_ns = 1;
   uint32_t count = 1;
 
+  // No sample that is further outside the span than this reaches into it.
+  uint64_t reach_ns = 0;
+
   double bin_ns() const { return static_cast<double>(end_ns - start_ns) / count; }
 };
 
@@ -40,6 +43,11 @@ class BinPlacer {
   double scale_;
   std::vector<Extent> reach_of_event_;  // In multiples of the weight.
 };
+
+uint64_t longest_reach_ns(const Profile& profile);
+
+// Those of the selection that can touch the bins.
+RowRange rows_near(const Selection& selection, TimeBins bins);
 
 // One line of a track: events that are drawn alike.
 struct TrackLine {

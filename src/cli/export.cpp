@@ -148,7 +148,7 @@ int run_export(const ExportOptions& options) {
   check_destination(format, options.output);
   refuse_to_overwrite(options.reading.paths, options.output);
 
-  if (options.viewing.sides.has_before() && format.name != "html") {
+  if (asks_for_comparison(options.reading, options.viewing) && format.name != "html") {
     throw Error::usage("only --format html holds a comparison");
   }
   if (options.dataset.is_given() && format.name != "parquet") {

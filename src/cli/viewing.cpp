@@ -47,8 +47,12 @@ void add_viewing_options(Command& command, ViewingOptions& options) {
   add_side_options(command, options.sides);
 }
 
+bool asks_for_comparison(const ReadingOptions& reading, const ViewingOptions& options) {
+  return options.sides.has_before() || std::ranges::count(reading.paths, "vs") != 0;
+}
+
 Viewing::Viewing(ReadingOptions reading, ViewingOptions options) {
-  if (options.sides.has_before() || std::ranges::count(reading.paths, "vs") != 0) {
+  if (asks_for_comparison(reading, options)) {
     split_paths(reading.paths, options.sides);
   }
 

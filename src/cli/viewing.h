@@ -18,6 +18,8 @@ struct ViewingOptions {
 // They start new groups in the help.
 void add_viewing_options(Command& command, ViewingOptions& options);
 
+bool asks_for_comparison(const ReadingOptions& reading, const ViewingOptions& options);
+
 // The opened recordings. Prints their warnings, and throws if the filters leave no sample.
 class Viewing {
  public:

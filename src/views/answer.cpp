@@ -22,7 +22,9 @@ Json describe_column(const Column& column) {
   return {{"name", column.name},
           {"unit", unit_name(column.unit)},
           {"total", describe_cost(column.total)},
-          {"runs", column.runs}};
+          {"runs", column.runs},
+          {"amountPerWeight", column.amount_per_weight},
+          {"isPerSecond", column.is_per_second}};
 }
 
 Json describe_columns(const Scene& scene) {

@@ -21,29 +21,33 @@ std::string Catalog::Entry::id() const {
   return namesakes == 0 ? id : fmt::format("{}\t{}", id, namesakes);
 }
 
+template <typename KeyOf>
+void Catalog::add_run(const LoadedProfile& loaded, const FrameKeys& frames, KeyOf key_of) {
+  RunKeys& keys = runs_.emplace_back();
+
+  for (Key key = 0; key < frames.labels().size(); ++key) {
+    keys.by_tree_key.push_back(key < stack_end_count ? key : key_of(key, frames.labels()[key]));
+  }
+  for (FunctionId function = 0; function < loaded.resolution.functions.size(); ++function) {
+    keys.by_function.push_back(keys.by_tree_key[frames.key_of_function(function)]);
+  }
+}
+
 Catalog::Catalog(const Setup& setup) {
-  std::vector<Key> roots;
   for (StackId root = 0; root < stack_end_count; ++root) {
-    roots.push_back(add(name_of_root(root), ""));
+    add(name_of_root(root), "");
   }
 
-  for (const ViewedRun& run : setup.runs) {
-    keys_by_run_.push_back(roots);
-    keys_by_run_.back().resize(stack_end_count + run.loaded->resolution.functions.size(), no_key);
-  }
   if (setup.is_comparison()) {
     add_matched(setup);
+    return;
   }
 
-  for (size_t run = 0; run < setup.runs.size(); ++run) {
-    const LoadedProfile& loaded = *setup.runs[run].loaded;
-
-    for (FunctionId id = 0; id < loaded.resolution.functions.size(); ++id) {
-      const Function& function = loaded.resolution.functions[id];
-      Key& key = keys_by_run_[run][stack_end_count + id];
-      key = key != no_key ? key : add(function.name, loaded.profile.codes[function.code].name());
-    }
-  }
+  const LoadedProfile& loaded = setup.first();
+  add_run(loaded, FrameKeys(Selection(loaded, {}, {}), Grouping::function),
+          [&](Key, const Label& label) {
+            return add(label.name, loaded.profile.codes[*label.code].name());
+          });
 }
 
 void Catalog::add_matched(const Setup& setup) {
@@ -54,15 +58,23 @@ void Catalog::add_matched(const Setup& setup) {
     runs.push_back({run.side, &selections.emplace_back(*run.loaded, measures, Filter())});
   }
 
-  for (const diff::Subject& subject : diff::match_rows(runs, "function").subjects) {
-    if (subject.members.empty()) {
-      continue;
-    }
+  const diff::Matching matching = diff::match_rows(runs, "function");
+  std::vector<Key> key_of_row(matching.subjects.size(), no_key);
 
-    const Key key = add(subject.name, subject.module);
-    for (const auto [run, function] : subject.members) {
-      keys_by_run_[run][stack_end_count + function] = key;
-    }
+  for (size_t run = 0; run < runs.size(); ++run) {
+    const LoadedProfile& loaded = *setup.runs[run].loaded;
+
+    add_run(loaded, *matching.runs[run].frames, [&](Key tree_key, const Label& label) {
+      const uint32_t row = matching.runs[run].rows[tree_key];
+      const diff::Subject& subject = matching.subjects[row];
+
+      // Functions that are matched by their names alone have no module there.
+      if (key_of_row[row] == no_key) {
+        const std::string_view own_module = loaded.profile.codes[*label.code].name();
+        key_of_row[row] = add(subject.name, subject.module.empty() ? own_module : subject.module);
+      }
+      return key_of_row[row];
+    });
   }
 }
 

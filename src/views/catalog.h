@@ -42,16 +42,14 @@ class Catalog {
   static std::optional<Place> place_in_id(std::string_view id);
 
   // By the key that a run's CallTree has for a function.
-  std::span<const Key> keys_of_run(size_t run) const { return keys_by_run_[run]; }
-  Key key_of(size_t run, FunctionId function) const {
-    return keys_by_run_[run][stack_end_count + function];
-  }
+  std::span<const Key> keys_of_run(size_t run) const { return runs_[run].by_tree_key; }
+  Key key_of(size_t run, FunctionId function) const { return runs_[run].by_function[function]; }
 
   // By the run's FunctionId: whether the predicate holds for its key.
   template <typename Predicate>
   std::vector<bool> functions_where(size_t run, Predicate predicate) const {
     std::vector<bool> functions;
-    for (const Key key : keys_of_run(run).subspan(stack_end_count)) {
+    for (const Key key : runs_[run].by_function) {
       functions.push_back(predicate(key));
     }
     return functions;
@@ -61,12 +59,21 @@ class Catalog {
   std::vector<bool> search(const std::string& text) const;
 
  private:
+  struct RunKeys {
+    std::vector<Key> by_tree_key;
+    std::vector<Key> by_function;
+  };
+
+  // key_of(tree key, label) gives the entry of a function.
+  template <typename KeyOf>
+  void add_run(const LoadedProfile& loaded, const FrameKeys& frames, KeyOf key_of);
+
   Key add(std::string_view name, std::string_view module);
   void add_matched(const Setup& setup);
 
   std::vector<Entry> entries_;
   HashMap<std::string, std::vector<Key>> keys_by_name_and_module_;
-  std::vector<std::vector<Key>> keys_by_run_;
+  std::vector<RunKeys> runs_;
 };
 
 // Letters of ASCII match in either case.

@@ -47,7 +47,7 @@ class FilterBuilder {
     } else if (verb == "threads" || verb == "drop-threads") {
       choose_threads(argument, verb == "threads");
     } else if (verb == "label" || verb == "drop-label") {
-      (verb == "label" ? filter_.labels : filter_.drop_labels).push_back(argument);
+      (verb == "label" ? filter_.required_labels : filter_.drop_labels).push_back(argument);
     } else if (verb == "no-inlines") {
       filter_.shows_inlines = false;
     } else if (verb == "collapse-recursion") {

@@ -28,6 +28,21 @@ bool holds_source(const Json& code) {
   });
 }
 
+// The first rows in the table's own order, and the first by total.
+Json answer_largest_rows(const Stage& stage, const Query& query) {
+  Json table = answer_table(stage, query);
+  const std::set<Json> taken(table["rows"].begin(), table["rows"].end());
+
+  Query by_total = query;
+  by_total.add("sort", "total:0");
+  for (Json more = answer_table(stage, by_total); Json & row : more["rows"]) {
+    if (!taken.contains(row)) {
+      table["rows"].push_back(std::move(row));
+    }
+  }
+  return table;
+}
+
 class AnswerCollector {
  public:
   explicit AnswerCollector(const Stage& stage) : stage_(stage), share_(stage.events().size()) {}
@@ -85,7 +100,7 @@ class AnswerCollector {
 
     for (const std::string& by : subjects) {
       const size_t rows = most_rows / share_ / (by == "function" ? 1 : 5);
-      save("table", answer_table, {{"by", by}, {"count", std::to_string(rows)}});
+      save("table", answer_largest_rows, {{"by", by}, {"count", std::to_string(rows / 2)}});
     }
   }
 

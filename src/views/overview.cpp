@@ -145,7 +145,8 @@ Json answer_findings(const Stage& stage, const Query& query) {
   for (size_t run = 0; run < stage.setup().runs.size(); ++run) {
     const LoadedProfile& loaded = *stage.setup().runs[run].loaded;
     const Selection selection(loaded, measures_to_check(loaded.profile, stage.setup().events),
-                              steps.filter_for(stage.setup(), stage.catalog(), run), stage.setup().threads);
+                              steps.filter_for(stage.setup(), stage.catalog(), run),
+                              stage.setup().threads);
 
     Json& findings = recordings.emplace_back(Json::array());
     for (const Finding& finding : describe_findings(loaded, assess_trust(selection), false)) {

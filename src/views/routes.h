@@ -26,7 +26,7 @@ Json answer_table(const Stage& stage, const Query& query);
 // `function`
 Json answer_calls(const Stage& stage, const Query& query);
 
-// `start`, `end`, `bins`. With `anytime=1` the filters of time are left out.
+// `start`, `end`, `bins`. These three leave the filters of time aside.
 Json answer_rate(const Stage& stage, const Query& query);
 
 // `start`, `end`, `bins`, `threads`
@@ -35,8 +35,9 @@ Json answer_tracks(const Stage& stage, const Query& query);
 // `start`, `end`, `bins`, `thread`
 Json answer_chart(const Stage& stage, const Query& query);
 
-// `function`, `side`, `version`. These two read debug information, which one thread at a time may.
+// `function`, `side`, `version`
 Json answer_code(const Stage& stage, const Query& query);
+
 Json answer_regions(const Stage& stage, const Query& query);
 
 }  // namespace hotlens::views

@@ -69,31 +69,13 @@ bool share_an_event(const Measure& left, const Measure& right) {
   return std::ranges::find_first_of(left.events, right.events) != left.events.end();
 }
 
-std::vector<Column> columns_of(const std::vector<Scene::Part>& parts) {
-  std::vector<Column> columns;
-  for (const Measure& measure : parts.front().selection.measures()) {
-    columns.push_back(column_of(measure));
-  }
-  if (parts.size() == 1) {
-    return columns;
-  }
-
-  columns = {{"after", columns.front().unit}, {"before", columns.front().unit}};
-  for (const Scene::Part& part : parts) {
-    Column& column = columns[part.side == diff::Side::after ? 0 : 1];
-    const Measure& measure = part.selection.measures().front();
-
-    column.unit = measure.unit;
-    column.total += measure.total;
-    ++column.runs;
-  }
-  return columns;
-}
-
 }  // namespace
 
 Scene::Scene(const Stage& stage, std::string key, std::vector<Part> parts)
-    : stage_(stage), key_(std::move(key)), parts_(std::move(parts)), columns_(columns_of(parts_)) {}
+    : stage_(stage),
+      key_(std::move(key)),
+      parts_(std::move(parts)),
+      columns_(columns_of(parts_, stage.setup().comparison.is_per_second)) {}
 
 const Scene::Trees& Scene::trees() const {
   return trees_.get([this] {
@@ -103,7 +85,8 @@ const Scene::Trees& Scene::trees() const {
     for (const Part& part : parts_) {
       made.trees.emplace_back(part.selection, stage_.paths(part.run, Grouping::function));
       made.forest.members.push_back({&made.trees.back(), part.side == diff::Side::after ? 0U : 1U,
-                                     stage_.catalog().keys_of_run(part.run)});
+                                     stage_.catalog().keys_of_run(part.run),
+                                     weight_scale_of(part, parts_)});
     }
     return made;
   });
@@ -153,8 +136,8 @@ Scene::Part Stage::make_part(size_t run, const std::string& event, const FilterS
       fmt::format("{} {} {}\t{}", run, is_compared, event, steps.key_of_samples());
 
   const auto samples = selections_.get(key, [&] {
-    return std::make_shared<const Selection>(*setup_.runs[run].loaded,
-                                             measures_for(run, event, is_compared), filter, setup_.threads);
+    return std::make_shared<const Selection>(
+        *setup_.runs[run].loaded, measures_for(run, event, is_compared), filter, setup_.threads);
   });
   return {run, setup_.runs[run].side, filter.time, samples->refiltered(filter)};
 }

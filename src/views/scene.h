@@ -4,6 +4,8 @@
 #include <map>
 
 #include "analysis/forest.h"
+#include "analysis/timeline.h"
+#include "views/columns.h"
 #include "views/filter_steps.h"
 #include "views/recent_cache.h"
 
@@ -12,27 +14,9 @@ namespace hotlens::views {
 class Stage;
 class Table;
 
-// The page's numbers come in columns: one for each event with the chosen one first, or in a
-// comparison the side after and then the side before.
-struct Column {
-  std::string name;
-  Unit unit = Unit::count;
-  Cost total;
-  uint32_t runs = 0;  // That were added up.
-};
-
-inline Column column_of(const Measure& measure) {
-  return {measure.name, measure.unit, measure.total, 1};
-}
-
 class Scene {
  public:
-  struct Part {
-    size_t run = 0;
-    diff::Side side = diff::Side::after;
-    std::optional<TimeRange> time;
-    Selection selection;
-  };
+  using Part = ScenePart;
 
   Scene(const Stage& stage, std::string key, std::vector<Part> parts);
   Scene(const Scene&) = delete;
@@ -76,6 +60,11 @@ class Stage {
   const Catalog& catalog() const { return catalog_; }
   const CallPaths& paths(size_t run, Grouping grouping) const;
 
+  // How far in time a sample of the first run can reach.
+  uint64_t reach_ns() const {
+    return reach_ns_.get([this] { return longest_reach_ns(setup_.first().profile); });
+  }
+
   // Those that the page can choose from. Their names differ.
   const std::vector<Measure>& events() const { return events_.front(); }
 
@@ -92,6 +81,7 @@ class Stage {
   Catalog catalog_;
   std::vector<std::vector<Measure>> events_;  // By run, and in the same order for each.
 
+  Lazy<uint64_t> reach_ns_;
   RecentCache<CallPaths> paths_;
   RecentCache<Selection> selections_;
   RecentCache<Scene> scenes_;

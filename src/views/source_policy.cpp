@@ -30,33 +30,43 @@ bool lies_below(const fs::path& real, const fs::path& folder) {
   return !real_folder.empty() && std::ranges::mismatch(real_folder, real).in1 == real_folder.end();
 }
 
-// Where packages and tools put what anybody can download.
-bool is_public(const fs::path& real) {
-  const char* home = std::getenv("HOME");
-  std::vector<fs::path> folders = {"/usr/include", "/usr/src", "/usr/lib", "/usr/local/include",
-                                   "/usr/local/go"};
-
-  for (const char* folder :
-       {".cargo/registry", ".rustup", "go/pkg/mod", ".cache/debuginfod_client"}) {
-    folders.push_back(fs::path(home != nullptr ? home : "/") / folder);
-  }
+bool lies_below_any(const fs::path& real, std::initializer_list<fs::path> folders) {
   return std::ranges::any_of(folders,
                              [&](const fs::path& folder) { return lies_below(real, folder); });
 }
 
-// Whether the debug information is that of a program that ran on this machine, rather than a file
-// that came with the recording.
-bool is_from_here(const Module& module) {
-  const Origin& origin = module.context().origin;
+// Where packages put what anybody can download.
+bool is_public(const fs::path& real) {
+  return lies_below_any(real, {"/usr/include", "/usr/src", "/usr/lib", "/usr/local/go"});
+}
+
+// A recording can claim any host and path. It can neither guess an inode, nor put its binary into
+// the cache that `record` fills.
+bool has_run_here(const Code& code) {
+  const auto status = file_status(code.path);
+  const bool has_same_inode =
+      status && code.inode != 0 &&
+      static_cast<uint32_t>(status->inode) == static_cast<uint32_t>(code.inode);
+
+  return has_same_inode || (!code.build_id.empty() && file_status(BinaryCache().directory() + "/" +
+                                                                  build_id_folder(code.build_id)));
+}
+
+// Whether the names of the sources stem from this machine, and did not come with the recording.
+bool is_from_here(const Module& module, const fs::path& source) {
   if (module.debug_file() == nullptr) {
-    return origin.is_this_boot;
+    return module.context().origin.is_this_boot && lies_below(source, ".");
   }
 
   const fs::path debug_file = real_path(module.debug_file()->path());
   const fs::path folder = fs::path(module.code().path).parent_path();
-  return origin.is_this_host &&
-         (debug_file.parent_path() == folder || debug_file.parent_path() == folder / ".debug" ||
-          lies_below(debug_file, BinaryCache().directory() + "/.build-id"));
+  const fs::path cache = BinaryCache().directory();
+
+  const bool is_local = debug_file.parent_path() == folder ||
+                        debug_file.parent_path() == folder / ".debug" ||
+                        lies_below_any(debug_file, {cache / ".build-id", "/usr/lib/debug",
+                                                    cache.parent_path() / "debuginfod_client"});
+  return is_local && has_run_here(module.code());
 }
 
 bool is_allowed_by_user(const fs::path& real, const Setup& setup) {
@@ -78,11 +88,11 @@ std::optional<std::string> objection_to_showing(const SourceFile& file, const Mo
   if (source_endings.find(' ' + real.extension().string() + ' ') == std::string_view::npos) {
     return "Not shown: its name is not that of source code.";
   }
-  if (is_allowed_by_user(real, setup) || is_from_here(module)) {
+  if (is_allowed_by_user(real, setup) || is_from_here(module, real)) {
     return std::nullopt;
   }
-  return "Not shown: the program was not recorded on this machine. --source-root DIR allows the "
-         "files below a folder.";
+  return "Not shown: nothing proves that the program was recorded on this machine. --source-root "
+         "DIR allows the files below a folder.";
 }
 
 }  // namespace hotlens::views

@@ -25,11 +25,12 @@ Json describe_change(const diff::Change& change) {
 
 // As the scene's columns have them: after and before, each as a part of the sum of its runs.
 std::vector<Cost> costs_of(const diff::Change& change, const std::vector<Column>& columns) {
-  const auto weight = [](double share, const Column& column) {
-    return static_cast<uint64_t>(std::llround(share * static_cast<double>(column.total.weight)));
+  const auto cost = [](uint64_t samples, double share, const Column& column) {
+    const uint64_t weight = std::llround(share * static_cast<double>(column.total.weight));
+    return column.runs != 0 ? Cost{samples, weight} : Cost();
   };
-  return {{change.samples_after, weight(change.share.after, columns[0])},
-          {change.samples_before, weight(change.share.before, columns[1])}};
+  return {cost(change.samples_after, change.share.after, columns[0]),
+          cost(change.samples_before, change.share.before, columns[1])};
 }
 
 std::string threads_of_process(const Profile& profile, ProcessId process) {
@@ -63,28 +64,34 @@ Table::Table(const Stage& stage, const Scene& scene, std::string by)
 
 void Table::compare_parts() {
   diff::check_comparable_field(by_);
+  const std::vector<Column>& columns = scene_.columns();
+  costs_ = CostTable({}, columns.size());
 
+  // Where the filters leave one side empty, as for a new function, the other is compared with
+  // itself. That gives its rows, but no verdicts.
+  is_judged_ = columns[0].runs != 0 && columns[1].runs != 0;
   std::vector<diff::Run> runs;
   for (const Scene::Part& part : scene_.parts()) {
-    if (part.selection.sample_count() == 0) {
-      throw Error("the filters leave no samples of {} on the side {}",
-                  part.selection.profile().metadata.file_name,
-                  part.side == diff::Side::before ? "before" : "after");
+    for (const diff::Side side : {diff::Side::before, diff::Side::after}) {
+      if (part.has_samples() && (side == part.side || !is_judged_)) {
+        runs.push_back({side, &part.selection, 0, part.time});
+        compared_runs_.push_back(part.run);
+      }
     }
-    runs.push_back({part.side, &part.selection, 0, part.time});
+  }
+  if (runs.empty()) {
+    return;
   }
 
   diff::ComparisonOptions options = stage_.setup().comparison;
   options.by = by_;
-
   diff::Comparison comparison = diff::compare(runs, options);
   changes_ = std::move(comparison.rows);
-  costs_ = CostTable({}, scene_.columns().size());
   costs_.has_total = comparison.has_totals;
 
   for (const diff::Comparison::Row& row : changes_) {
-    costs_.add_row({static_cast<Key>(costs_.labels.size())}, costs_of(row.self, scene_.columns()),
-                   costs_of(row.total, scene_.columns()));
+    costs_.add_row({static_cast<Key>(costs_.labels.size())}, costs_of(row.self, columns),
+                   costs_of(row.total, columns));
     costs_.labels.push_back({row.subject.name});
   }
 }
@@ -121,7 +128,7 @@ std::optional<Key> Table::function_of(size_t row) const {
 
   std::optional<Key> found;
   for (const auto [part, function] : changes_[row].subject.members) {
-    const Key key = stage_.catalog().key_of(scene_.parts()[part].run, function);
+    const Key key = stage_.catalog().key_of(compared_runs_[part], function);
     if (found.value_or(key) != key) {
       return std::nullopt;
     }
@@ -164,7 +171,7 @@ Json Table::describe(size_t row) const {
   if (const std::optional<Key> function = function_of(row)) {
     fields["function"] = describe_function(stage_.catalog(), *function);
   }
-  if (!changes_.empty()) {
+  if (is_judged_) {
     fields["selfChange"] = describe_change(changes_[row].self);
     fields["totalChange"] = describe_change(changes_[row].total);
   }

@@ -17,9 +17,6 @@ class Table {
   const std::string& name(size_t row) const { return label(row).name; }
   std::string detail(size_t row) const;
 
-  // Empty unless the scene is a comparison.
-  const std::vector<diff::Comparison::Row>& changes() const { return changes_; }
-
   Json describe(size_t row) const;
 
  private:
@@ -34,6 +31,8 @@ class Table {
   std::string by_;
   CostTable costs_{{}, 0};
   std::vector<diff::Comparison::Row> changes_;
+  std::vector<size_t> compared_runs_;  // Those of the setup, by the runs of the comparison.
+  bool is_judged_ = false;
 };
 
 }  // namespace hotlens::views

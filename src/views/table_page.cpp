@@ -27,21 +27,21 @@ void sort_by(std::vector<uint32_t>& rows, bool is_ascending, Value value_of) {
 
 // `order` is `name`, `detail`, or `self` or `total` with `:COLUMN` or `:change`. Without one, the
 // table has the order of `report` or `diff`.
-void sort_rows(const Table& table, std::string_view order, bool is_ascending,
+void sort_rows(const Scene& scene, const Table& table, std::string_view order, bool is_ascending,
                std::vector<uint32_t>& rows) {
   const std::string_view field = take_until(order, ':');
   const bool is_cost = field == "self" || field == "total";
   const CostMatrix& costs = field == "self" ? table.costs().self : table.costs().total;
+  const std::vector<Column>& columns = scene.columns();
   const std::optional<size_t> column = parse_integer<size_t>(order);
 
   if (field == "name") {
     sort_by(rows, is_ascending, [&](size_t row) { return std::string_view(table.name(row)); });
   } else if (field == "detail") {
     sort_by(rows, is_ascending, [&](size_t row) { return table.detail(row); });
-  } else if (is_cost && order == "change" && !table.changes().empty()) {
+  } else if (is_cost && order == "change" && scene.is_comparison()) {
     sort_by(rows, is_ascending, [&](size_t row) {
-      return (field == "self" ? table.changes()[row].self : table.changes()[row].total)
-          .share.change();
+      return costs[row][0].share_of(columns[0].total) - costs[row][1].share_of(columns[1].total);
     });
   } else if (is_cost && column && *column < costs.columns()) {
     sort_by(rows, is_ascending, [&](size_t row) {
@@ -67,7 +67,7 @@ Json answer_table(const Stage& stage, const Query& query) {
       rows.push_back(row);
     }
   }
-  sort_rows(*table, query.text("sort"), query.flag("ascending"), rows);
+  sort_rows(*scene, *table, query.text("sort"), query.flag("ascending"), rows);
 
   const size_t offset = std::min(query.number_or("offset", 0, UINT32_MAX), rows.size());
   const size_t end =

@@ -19,15 +19,15 @@ constexpr uint32_t deepest_chart = 512;
 // The height of a track's bar goes from zero to this.
 constexpr double full_level = 1000;
 
-TimeBins bins_of(const Query& query, uint64_t most_bins) {
+TimeBins bins_of(const Stage& stage, const Query& query, uint64_t most_bins) {
   const uint64_t start_ns = query.number("start", 0, latest_time_ns - 1);
   return {start_ns, query.number("end", start_ns + 1, latest_time_ns),
-          static_cast<uint32_t>(query.number("bins", 1, most_bins))};
+          static_cast<uint32_t>(query.number("bins", 1, most_bins)), stage.reach_ns()};
 }
 
+// The bins choose the span. A filter of time would drop the waits that began before it.
 std::shared_ptr<const Scene> scene_in_time(const Stage& stage, const Query& query) {
-  const FilterSteps steps(query);
-  return stage.scene(query.text("event"), query.flag("anytime") ? steps.without_times() : steps);
+  return stage.scene(query.text("event"), FilterSteps(query).without_times());
 }
 
 // The weight that fills a bin. Times are shares of the bin, and the rest of the largest that shows.
@@ -56,7 +56,7 @@ Json answer_rate(const Stage& stage, const Query& query) {
   const std::vector<uint32_t> one_track(selection.profile().threads.size(), 0);
   std::vector<uint64_t> weights;
   for (const double weight :
-       weigh_bins(selection, bins_of(query, most_rate_bins), {&line, 1}, one_track, 1)) {
+       weigh_bins(selection, bins_of(stage, query, most_rate_bins), {&line, 1}, one_track, 1)) {
     weights.push_back(std::llround(weight));
   }
   return {{"unit", unit_name(measure.unit)}, {"weights", weights}};
@@ -66,7 +66,7 @@ Json answer_tracks(const Stage& stage, const Query& query) {
   constexpr std::array<std::string_view, 5> roles = {"amount", "running", "sleeping", "preempted",
                                                      "marks"};
   const auto scene = scene_in_time(stage, query);
-  const TimeBins bins = bins_of(query, most_pixels);
+  const TimeBins bins = bins_of(stage, query, most_pixels);
   const std::vector<TrackLine> lines = choose_lines(scene->selection());
 
   std::vector<uint32_t> track_of_thread(scene->selection().profile().threads.size(), no_track);
@@ -107,7 +107,7 @@ Json answer_tracks(const Stage& stage, const Query& query) {
 }
 
 Json answer_chart(const Stage& stage, const Query& query) {
-  const auto scene = stage.scene(query);
+  const auto scene = scene_in_time(stage, query);
   const Forest::Member& member = scene->forest().members.front();
   const ThreadId thread =
       query.number("thread", 0, scene->selection().profile().threads.size() - 1);
@@ -115,7 +115,7 @@ Json answer_chart(const Stage& stage, const Query& query) {
   FunctionList functions(stage.catalog());
   std::vector<uint32_t> boxes;
   for (const ChartBox& box : chart_thread(scene->selection(), *member.tree, thread,
-                                          bins_of(query, most_pixels), deepest_chart)) {
+                                          bins_of(stage, query, most_pixels), deepest_chart)) {
     boxes.insert(boxes.end(),
                  {functions.index_of(member.shared_keys[box.key]), static_cast<uint32_t>(box.kind),
                   box.depth, box.first_bin, box.end_bin});

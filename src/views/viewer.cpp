@@ -10,14 +10,13 @@ namespace {
 struct Route {
   std::string_view name;
   Json (*answer)(const Stage& stage, const Query& query);
-  bool reads_debug_information = false;
 };
 
 constexpr Route routes[] = {
     {"overview", answer_overview}, {"totals", answer_totals},   {"findings", answer_findings},
     {"flame", answer_flame},       {"matches", answer_matches}, {"table", answer_table},
     {"calls", answer_calls},       {"rate", answer_rate},       {"tracks", answer_tracks},
-    {"chart", answer_chart},       {"code", answer_code, true}, {"regions", answer_regions, true},
+    {"chart", answer_chart},       {"code", answer_code},       {"regions", answer_regions},
 };
 
 }  // namespace
@@ -30,11 +29,6 @@ std::optional<std::string> Viewer::answer(std::string_view route, const Query& q
   const Route* found = std::ranges::find(routes, route, &Route::name);
   if (found == std::end(routes)) {
     return std::nullopt;
-  }
-
-  std::unique_lock lock(debug_information_mutex_, std::defer_lock);
-  if (found->reads_debug_information) {
-    lock.lock();
   }
   return to_text(found->answer(*stage_, query));
 }

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <memory>
-#include <mutex>
 #include <optional>
 
 #include "views/query.h"
@@ -28,7 +27,6 @@ class Viewer {
 
  private:
   std::unique_ptr<const Stage> stage_;
-  mutable std::mutex debug_information_mutex_;
 };
 
 }  // namespace hotlens::views

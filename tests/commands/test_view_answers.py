@@ -115,6 +115,8 @@ def test_tracks_hold_time_tracepoints_and_losses_where_they_happened(work):
         assert running["levels"] == [[1000, 1000, 0, 0, 0], [0, 0, 1000, 1000, 1000]]
         assert (marks["name"], marks["role"]) == ("sched:sched_wakeup", "marks")
         assert marks["levels"] == [[0, 1000, 0, 0, 0], [0] * 5]
+        inside = {"start": 200_000, "end": 400_000, "bins": 1, "f": "time:200000-400000"}
+        assert served.ask("tracks", threads="0", **inside)["lines"][0]["levels"] == [[1000]]
         assert served.ask("rate", **span)["weights"] == [2_000_000] * 5
         assert served.ask("overview")["losses"] == [{"time": 5_000_000, "samples": 42}]
 
@@ -132,3 +134,48 @@ def test_the_svg_is_well_formed_whatever_the_names(work):
     shown = ["</script><b>&amp", 'a\\b"c<T>', "bell\\x01", "bad\\xff", "\\xef\\xbf\\xbe"]
     assert boxes == {"all": 1180, "main": 1180} | dict.fromkeys(shown, 236)
     assert not list(picture.iter(f"{SVG}script"))
+
+
+def totals_in_table(served, **parameters):
+    rows = served.ask("table", by="function", **parameters)["rows"]
+    return {row["name"]: row["total"] for row in rows}
+
+
+def test_a_function_of_two_builds_is_one_box_and_one_filter(work):
+    def script(path, leaves):
+        lines = (f"app 1 1.0: 1 cycles:\n\t1 {leaf} ({path})\n\t2 main ({path})\n\n" for leaf in leaves)
+        return "".join(lines)
+
+    (work / "1.txt").write_text(script("/v1/app", "aab"))
+    (work / "2.txt").write_text(script("/v2/app", "cacc"))
+
+    with serve(work, "1.txt", "2.txt") as served:
+        leaves = {path[-1]: total for path, total in totals_by_path(served.ask("flame")).items() if path}
+        assert {name: leaves[name] for name in "abc"} == {"a": 3, "b": 1, "c": 3}
+        assert "a" not in totals_in_table(served, f="drop:a\tapp")
+
+
+def test_each_run_of_a_side_weighs_the_same_in_tables_and_graphs(work):
+    for name, (a, b) in {"short": (90, 10), "long": (100, 900), "after": (50, 50)}.items():
+        (work / name).write_text(f"main;a {a}\nmain;b {b}\n" + "main;new 5\n" * (name == "after"))
+
+    with serve(work, "short", "long", "vs", "after") as served:
+        table = served.ask("table", by="function")
+        before = table["columns"]["list"][1]
+        module = table["rows"][0]["function"]["module"]
+
+        in_table = totals_in_table(served)["b"][1][1]
+        in_graph = served.ask("calls", function=f"b\t{module}")["total"][1][1]
+        assert in_table / before["total"][1] == pytest.approx(0.5)
+        assert in_graph / before["total"][1] == pytest.approx(0.5)
+        assert before["total"][1] * before["amountPerWeight"] == pytest.approx(550)
+
+        assert totals_in_table(served, f=f"focus:new\t{module}")["new"] == [[5, 5], [0, 0]]
+
+
+def test_a_label_in_the_page_narrows_those_of_the_command_line(work):
+    (work / "one").write_text("main 3\n")
+    (work / "two").write_text("main 5\n")
+
+    with serve(work, "one", "two", "--label", "file=one", "--label", "file=two") as served:
+        assert totals_in_table(served, f="label:file=two") == {"main": [[5, 5]]}

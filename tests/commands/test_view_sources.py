@@ -10,13 +10,17 @@ from served import saved_answers, serve
 SECRET = "a private line"
 
 
-def record_program_naming(work, path, hostname):
-    """Writes perf.data with one sample, in a function whose lines are said to be in `path`."""
-    (work / "app.c").write_text(f'#line 1 "{path}"\nint main(void) {{ return 0; }}\n')
+def build_program_naming(work, path):
+    loop = "for (volatile long turn = 0; turn < 100000000; turn++) {}"
+    (work / "app.c").write_text(f'#line 1 "{path}"\nint main(void) {{ {loop} return 0; }}\n')
     work.shell("gcc -O1 -g -no-pie app.c -o app")
-    address = int(work.shell("nm app | awk '$3 == \"main\" { print $1 }'"), 16)
 
-    recording = PerfFile(hostname=hostname)
+
+def receive_recording(work):
+    """Writes a perf.data that claims to be of this host, with one sample in the program."""
+    address = int(work.shell("nm app | awk '$3 == \"main\" { print $1 }'"), 16)
+    recording = PerfFile(hostname=socket.gethostname())
+
     records = [recording.map_binary(work / "app"), recording.sample(address)]
     (work / "perf.data").write_bytes(recording.file(*records))
 
@@ -43,34 +47,40 @@ def private(work):
 
 @pytest.mark.parametrize("name", ["id_rsa", "notes.txt", "link.c"])
 def test_a_file_that_is_not_source_code_is_never_shown(work, private, name):
-    record_program_naming(work, private / name, socket.gethostname())
+    build_program_naming(work, private / name)
+    receive_recording(work)
 
     shown = shown_text(work, "--source-root", private)
     assert SECRET not in shown
     assert "its name is not that of source code" in shown
 
 
-def test_the_sources_of_a_program_that_ran_here_are_shown(work, private):
-    record_program_naming(work, private / "other.c", socket.gethostname())
+@pytest.mark.parametrize("recorder", ["hotlens", "perf"])
+def test_the_sources_of_a_program_that_ran_here_are_shown(work, private, recorder):
+    build_program_naming(work, private / "other.c")
+    if recorder == "perf":
+        work.perf_record()
+    else:
+        work.hotlens("record", "-o", "perf.data", "--", "./app")
 
     assert SECRET in shown_text(work)
     assert SECRET not in shown_text(work, "--no-source")
 
 
-def test_a_recording_from_elsewhere_needs_the_users_leave(work, private):
-    record_program_naming(work, private / "other.c", "elsewhere")
+def test_a_received_recording_needs_the_users_leave(work, private):
+    build_program_naming(work, private / "other.c")
+    receive_recording(work)
 
     assert SECRET not in shown_text(work)
     assert SECRET not in shown_text(work, "--source-root", work / "home")
     assert SECRET in shown_text(work, "--source-root", private)
 
 
-def test_a_binary_that_came_with_a_recording_is_not_trusted(work, private):
-    """Even if the recording claims to be of this host."""
-    record_program_naming(work, private / "other.c", socket.gethostname())
+def test_a_binary_that_came_in_a_pack_is_not_trusted(work, private):
+    build_program_naming(work, private / "other.c")
+    receive_recording(work)
     work.hotlens("pack", "perf.data", "-o", "received.pack")
-    work.shell("mkdir received && mv app received/")
 
-    assert SECRET not in shown_text(work, "--debug-dir", "received")
-    page = work.hotlens("export", "received.pack", "--format", "html").stdout
-    assert SECRET not in saved_answers(page)
+    answers = saved_answers(work.hotlens("export", "received.pack", "--format", "html").stdout)
+    assert "nothing proves" in answers
+    assert SECRET not in answers

@@ -8,6 +8,8 @@ export interface Column {
   unit: Unit;
   total: Cost;
   runs: number;
+  amountPerWeight: number;
+  isPerSecond: boolean;
 }
 
 // One for each event with the chosen one first, or the side after and then the side before.

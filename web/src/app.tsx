@@ -72,7 +72,7 @@ export function App({ backend, overview }: { backend: Backend; overview: Overvie
 
   useLayoutEffect(() => {
     pointed.current = undefined;
-  }, [view, state.filters.join()]);
+  }, [state]);
 
   return (
     <SessionContext.Provider value={session}>

@@ -16,7 +16,7 @@ const distinguishing = ["direction", "by", "function", "side", "version"];
 
 function pageOfTable(table: Table, query: URLSearchParams): Table {
   const search = query.get("search") ?? "";
-  const order = query.get("sort");
+  const order = query.get("sort") ?? (table.columns.isComparison ? "" : "self:0");
   const rows = table.rows.filter((row) => holdsText(row.name, search));
 
   if (order) {

@@ -18,7 +18,7 @@ export function RateStrip(): JSX.Element {
   return (
     <div ref={element} class="strip" style={{ height }}>
       <RateGraph
-        {...{ span: whole, width, height, label: "Whole recording", ignoresTimeFilters: true }}
+        {...{ span: whole, width, height, label: "Whole recording" }}
         onChoose={(span) =>
           navigate({ filters: [...without(state.filters, "time"), spanStep("time", span)] })
         }

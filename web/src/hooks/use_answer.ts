@@ -1,7 +1,9 @@
 // Asks a question whenever it changes.
 import { useLayoutEffect, useState } from "preact/hooks";
 import type { Answers, Route } from "../api";
+import { without } from "../model/filters";
 import { makeQuery, useSession, type Parameters } from "../session";
+import type { State } from "../state";
 
 export interface Asked<Answer> {
   answer: Answer | undefined; // While it is loading, that of the question before.
@@ -19,6 +21,12 @@ export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
+// The views of time have their own span, so no filter of time can change their answers.
+function stateFor(route: Route, state: State): State {
+  const showsTime = route === "rate" || route === "tracks" || route === "chart";
+  return showsTime ? { ...state, filters: without(state.filters, "time", "baseline") } : state;
+}
+
 // Without parameters there is nothing to ask yet.
 export function useAnswer<R extends Route>(
   route: R,
@@ -27,7 +35,7 @@ export function useAnswer<R extends Route>(
   const { backend, state } = useSession();
   const [outcome, setOutcome] = useState<Outcome<Answers[R]>>({ question: "" });
 
-  const query = parameters && makeQuery(state, parameters);
+  const query = parameters && makeQuery(stateFor(route, state), parameters);
   const question = query ? `${route}?${query.toString()}` : "";
 
   // A plain effect would wait for the next frame before it asks.

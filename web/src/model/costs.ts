@@ -17,9 +17,9 @@ export function shareIn(costs: Cost[], columns: Columns, index: number): number 
   return shareOf(costs[index], columns.list[index]?.total ?? noCost);
 }
 
-// In the column's unit, for one run.
+// In the column's unit, for one run or one second.
 export function amountOf(cost: Cost | undefined, column: Column): number {
-  return (cost ?? noCost)[1] / column.runs;
+  return (cost ?? noCost)[1] * column.amountPerWeight;
 }
 
 export function shareChange(costs: Cost[], columns: Columns): number {

@@ -49,7 +49,7 @@ export function formatPoints(change: number): string {
 }
 
 export function formatAmount(cost: Cost | undefined, column: Column): string {
-  return formatWeight(amountOf(cost, column), column.unit);
+  return formatWeight(amountOf(cost, column), column.unit) + (column.isPerSecond ? "/s" : "");
 }
 
 export function describeCost(cost: Cost | undefined, column: Column): string {

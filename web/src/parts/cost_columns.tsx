@@ -57,7 +57,7 @@ function ChangeCell({ points, judged }: { points: number; judged: Change | undef
 function costColumn(title: string, field: Field, index: number, column: Column): GridColumn<Costs> {
   return {
     title,
-    width: column.unit === "count" ? "12.5rem" : "9.5rem",
+    width: column.unit === "count" ? "12.5rem" : "10rem",
     isNumber: true,
     order: `${field}:${index}`,
     cell: (row) => <CostCell cost={row[field][index]} column={column} />,

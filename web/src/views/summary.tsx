@@ -42,8 +42,9 @@ function EventFacts({ columns }: { columns: Columns }): JSX.Element {
     <Facts
       facts={columns.list.map((column) => [
         column.name,
-        `${formatAmount(column.total, column)} in ${countOf(column.total[0], "sample")}` +
-          (column.runs > 1 ? `, the mean of ${column.runs} runs` : ""),
+        formatAmount(column.total, column) +
+          (column.runs > 1 ? ` as the mean of ${column.runs} runs, with ` : " in ") +
+          countOf(column.total[0], "sample"),
       ])}
     />
   );

@@ -57,16 +57,15 @@ interface Props {
   width: number;
   height: number;
   label: string;
-  ignoresTimeFilters?: boolean;
   onChoose: (span: Span) => void;
   children?: ComponentChildren;
 }
 
 export function RateGraph(props: Props): JSX.Element {
-  const { span, width, height, ignoresTimeFilters = false } = props;
+  const { span, width, height } = props;
   const { isDark } = useSession();
-  const parameters = { ...span, bins: binsFor(width, binPixels), anytime: ignoresTimeFilters };
-  const { answer, isLoading } = useAnswer("rate", width > 0 ? parameters : undefined);
+  const parameters = { ...span, bins: binsFor(width, binPixels) };
+  const { answer, error, isLoading } = useAnswer("rate", width > 0 ? parameters : undefined);
 
   const { weights = [], unit = "count" } = answer ?? {};
   const largest = Math.max(1, ...weights);
@@ -87,11 +86,13 @@ export function RateGraph(props: Props): JSX.Element {
   return (
     <TimeArea
       {...{ span, label: props.label, onChoose: props.onChoose }}
-      factsAt={(position) => [["Rate", rateOf(weights[Math.floor(position * weights.length)])]]}
+      factsAt={(position) => [["Rate", isLoading ? "" : rateOf(weights[Math.floor(position * weights.length)])]]}
     >
-      <Canvas {...{ width, height, paint }} inputs={[answer, isDark]} />
-      <span class="peak" aria-busy={isLoading}>
-        {weights.some((weight) => weight > 0) && `up to ${rateOf(largest)}`}
+      <div class="rate" aria-busy={isLoading}>
+        <Canvas {...{ width, height, paint }} inputs={[answer, isDark]} />
+      </div>
+      <span class="peak">
+        {error || (!isLoading && largest > 1 && `up to ${rateOf(largest)}`)}
       </span>
       <LossMarks span={span} />
       {props.children}
