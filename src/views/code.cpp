@@ -6,6 +6,7 @@
 #include "support/terminal.h"
 #include "views/code_instructions.h"
 #include "views/code_sources.h"
+#include "views/code_versions.h"
 #include "views/routes.h"
 
 namespace hotlens::views {
@@ -85,42 +86,6 @@ Json empty_answer(const std::string& id, const Selection& selection) {
           {"files", Json::array()}};
 }
 
-// A function that both stands alone and is inlined has two versions.
-void add_native_versions(const Annotation& own, const Annotation* copies, Json& answer) {
-  if (own.subject.is_inlined || own.in_copies.empty() || own.in_copies.front().samples == 0) {
-    return;
-  }
-
-  answer["version"] = copies != nullptr ? "inlined" : "own";
-  answer["versions"] = {{{"id", "own"},
-                         {"title", "Its own code"},
-                         {"detail", ""},
-                         {"self", describe_cost(own.self.front())}},
-                        {{"id", "inlined"},
-                         {"title", "Inlined copies"},
-                         {"detail", ""},
-                         {"self", describe_cost(own.in_copies.front())}}};
-}
-
-// Unless the user has chosen, the version with the most samples.
-Annotation annotate_version(const Subject& subject, const std::string& version,
-                            const LocationCosts& costs, CodeImages& images, Syntax syntax,
-                            Json& answer) {
-  Annotation own = annotate(subject, costs, images, {syntax});
-  const uint64_t in_copies = own.in_copies.empty() ? 0 : own.in_copies.front().samples;
-  const bool wants_copies = version.empty() ? in_copies > own.self.front().samples
-                                            : version == "inlined" && in_copies != 0;
-
-  if (!wants_copies || subject.is_inlined) {
-    add_native_versions(own, nullptr, answer);
-    return own;
-  }
-
-  Annotation copies = annotate(copies_of(subject, costs), costs, images, {syntax});
-  add_native_versions(own, &copies, answer);
-  return copies;
-}
-
 }  // namespace
 
 Json answer_code(const Stage& stage, const Query& query) {
@@ -142,13 +107,18 @@ Json answer_code(const Stage& stage, const Query& query) {
   answer["module"] = printable(code.name());
 
   CodeImages images(loaded.modules);
-  if (const FoundImage& found = find_image(*subject, images); !found.image) {
+  const Subject version = choose_version(*subject, query.text("version"), costs, answer);
+  if (const FoundImage& found = find_image(version, images); !found.image) {
     answer["missing"] = describe_missing(found.missing);
     return answer;
   }
 
-  const Annotation annotation = annotate_version(*subject, query.text("version"), costs, images,
-                                                 stage.setup().syntax, answer);
+  const Annotation annotation = annotate(version, costs, images, {stage.setup().syntax});
+  if (!annotation.in_interpreter.empty() && annotation.in_interpreter.front().samples != 0) {
+    answer["notes"].push_back(
+        fmt::format("The interpreter ran it for another {}.",
+                    count_of(annotation.in_interpreter.front().samples, "sample")));
+  }
   for (const std::string& caveat : annotation.listing.caveats) {
     answer["notes"].push_back(printable(caveat));
   }

@@ -57,8 +57,8 @@ class InstructionWriter {
 
       Json& fields = instructions.emplace_back(describe(site));
       const uint32_t function = listing_.remarks[site].function;
-      if (std::exchange(latest_function, function) != function && annotation_.subject.is_inlined) {
-        fields["heading"] = "inlined into " + printable(listing_.functions[function].name);
+      if (std::exchange(latest_function, function) != function) {
+        add_heading(listing_.functions[function], fields);
       }
     }
 
@@ -67,6 +67,18 @@ class InstructionWriter {
   }
 
  private:
+  void add_heading(const ListedFunction& function, Json& fields) const {
+    const std::string name =
+        (annotation_.subject.is_inlined ? "inlined into " : "") + printable(function.name);
+
+    if (const CodeBlob* blob = function.blob) {
+      fields["heading"] = fmt::format("{} [{:#x}, {:#x}] ({} bytes)", name, blob->range.start.value,
+                                      blob->range.end.value, blob->range.size());
+    } else if (annotation_.subject.is_inlined) {
+      fields["heading"] = name;
+    }
+  }
+
   Json describe(Site site) {
     const Instruction& instruction = listing_.instructions[site];
     Json fields = {{"address", fmt::format("{:x}", instruction.address)},
@@ -133,6 +145,9 @@ class InstructionWriter {
       chain.push_back({{"name", printable(listing_.names[frame.name].name)},
                        {"file", frame.file},
                        {"line", frame.line}});
+      if (frame.bytecode_index >= 0) {
+        chain.back()["bytecode"] = frame.bytecode_index;
+      }
     }
 
     const auto [found, is_new] = chain_ids_.try_emplace(chain, chains_.size());

@@ -113,7 +113,7 @@ class AnswerCollector {
     for (const Json& rows :
          {answer_table(stage_, query)["rows"], answer_regions(stage_, query)["regions"]}) {
       for (size_t row = 0; row < std::min(rows.size(), hottest_functions); ++row) {
-        if (!rows[row].contains("function")) {
+        if (!rows[row].contains("function") || rows[row]["function"].contains("address")) {
           continue;
         }
 

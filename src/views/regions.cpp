@@ -3,6 +3,8 @@
 
 #include <fmt/core.h>
 
+#include "support/terminal.h"
+#include "views/code_versions.h"
 #include "views/routes.h"
 
 namespace hotlens::views {
@@ -14,12 +16,42 @@ constexpr size_t most_regions = 2000;
 constexpr double unreachable_share = 2;
 
 Json describe_region(const Region& region, const Catalog& catalog, size_t run) {
-  return {{"function", describe_function(catalog, catalog.key_of(run, region.function))},
+  Json function = describe_function(catalog, catalog.key_of(run, region.function));
+
+  // A codelet of the interpreter runs many methods, and is none of them.
+  const bool is_codelet = region.blob != nullptr && region.blob->kind == BlobKind::interpreter;
+  if (is_codelet) {
+    function["name"] = printable(region.blob->name);
+    function["address"] = fmt::format("{:#x}", region.blob->range.start.value);
+  }
+
+  return {{"function", std::move(function)},
           {"kind", name_of(region.category)},
           {"start", region.range ? fmt::format("{:x}", region.range->start.value) : ""},
           {"bytes", region.range ? region.range->size() : 0},
-          {"version", ""},
+          {"version", region.blob != nullptr && !is_codelet ? version_id(*region.blob) : ""},
           {"self", describe_cost(region.self.front())}};
+}
+
+Json describe_hottest_compilations(const LocationCosts& costs, const Catalog& catalog, size_t run) {
+  BlobList blobs;
+  std::vector<FunctionId> functions;
+
+  for (const SampledBlobs blob_costs(costs); const auto& entry : blob_costs.all()) {
+    if (entry.blob->is_compilation() && entry.function && entry.self.front().samples != 0 &&
+        blobs.size() < most_regions) {
+      blobs.push_back(entry.blob);
+      functions.push_back(*entry.function);
+    }
+  }
+
+  Json compilations = Json::array();
+  for (Json& version : describe_blobs(blobs, costs)) {
+    const Key key = catalog.key_of(run, functions[compilations.size()]);
+    compilations.push_back(
+        {{"function", describe_function(catalog, key)}, {"version", std::move(version)}});
+  }
+  return compilations;
 }
 
 }  // namespace
@@ -51,7 +83,7 @@ Json answer_regions(const Stage& stage, const Query& query) {
           {"kinds", std::move(kinds)},
           {"regions", std::move(regions)},
           {"regionCount", count},
-          {"compilations", Json::array()}};
+          {"compilations", describe_hottest_compilations(costs, stage.catalog(), part.run)}};
 }
 
 }  // namespace hotlens::views

@@ -72,6 +72,7 @@ bool is_from_here(const Module& module, const fs::path& source) {
 bool is_allowed_by_user(const fs::path& real, const Setup& setup) {
   const auto holds_file = [&](const std::string& folder) { return lies_below(real, folder); };
   return std::ranges::any_of(setup.source_roots, holds_file) ||
+         std::ranges::any_of(setup.sources.roots, holds_file) ||
          std::ranges::any_of(setup.sources.mappings, holds_file, &PathMapping::to);
 }
 
@@ -81,8 +82,11 @@ std::optional<std::string> objection_to_showing(const SourceFile& file, const Mo
                                                 const Setup& setup) {
   const fs::path real = real_path(file.found_at);
 
+  // Only the JDK's archive is searched, and those that the user names.
+  const bool is_in_archive = real.empty() && file.found_at.find("!/") != std::string::npos;
+
   // Whoever knows the checksum has had the file.
-  if (file.state == SourceState::verified || is_public(real)) {
+  if (file.state == SourceState::verified || is_in_archive || is_public(real)) {
     return std::nullopt;
   }
   if (source_endings.find(' ' + real.extension().string() + ' ') == std::string_view::npos) {

@@ -33,7 +33,10 @@ async function timeChange(change) {
       observer.observe(document.body, { subtree: true, attributes: true, childList: true });
       setTimeout(check);
     });
-  const [main, all] = await Promise.all([whenIdle("main [aria-busy=true]"), whenIdle("[aria-busy=true]")]);
+  const [main, all] = await Promise.all([
+    whenIdle("main [aria-busy=true]"),
+    whenIdle("[aria-busy=true]"),
+  ]);
   return { main, all };
 }
 
@@ -79,7 +82,9 @@ async function timeView(viewer, view, plans) {
       }
     }
   }
-  return Object.fromEntries(Object.entries(times).map(([action, each]) => [action, spread(each.map(({ all }) => all))]));
+  return Object.fromEntries(
+    Object.entries(times).map(([action, each]) => [action, spread(each.map(({ all }) => all))]),
+  );
 }
 
 const workspace = new Workspace();
@@ -96,7 +101,9 @@ try {
   console.log(`first flame graph after that: ${Math.round(performance.now() - loaded)} ms`);
 
   const ask = async (question) => (await fetch(`${address}api/${question}`)).json();
-  const facts = await Promise.all(["overview", "flame", "table?by=function&sort=total:0&count=200"].map(ask));
+  const facts = await Promise.all(
+    ["overview", "flame", "table?by=function&sort=total:0&count=200"].map(ask),
+  );
   const views = {
     flame: { view: "flame", direction: "top-down" },
     "bottom-up flame": { view: "flame", direction: "bottom-up" },
@@ -107,15 +114,23 @@ try {
 
   const results = {};
   for (const [index, [name, view]] of Object.entries(views).entries()) {
-    const plans = Array.from({ length: rounds }, (_, round) => planActions(...facts, index * rounds + round));
+    const plans = Array.from({ length: rounds }, (_, round) =>
+      planActions(...facts, index * rounds + round),
+    );
     results[name] = await timeView(viewer, view, plans);
   }
   console.log("milliseconds, median (worst):");
   console.table(results);
 
-  const { processInfo } = await (await browser.newBrowserCDPSession()).send("SystemInfo.getProcessInfo");
-  const tabs = processInfo.filter(({ type }) => type === "renderer").map(({ id }) => peakMegabytes(id));
-  console.log(`peak resident memory: tab ${Math.max(...tabs)} MB, server ${peakMegabytes(workspace.servers[0].pid)} MB`);
+  const { processInfo } = await (
+    await browser.newBrowserCDPSession()
+  ).send("SystemInfo.getProcessInfo");
+  const tabs = processInfo
+    .filter(({ type }) => type === "renderer")
+    .map(({ id }) => peakMegabytes(id));
+  console.log(
+    `peak resident memory: tab ${Math.max(...tabs)} MB, server ${peakMegabytes(workspace.servers[0].pid)} MB`,
+  );
   viewer.problems.forEach((problem) => console.log(problem));
 } finally {
   await browser.close();

@@ -19,7 +19,7 @@ function filterActions(session: Session, target: Target): Action[] {
   if (target.steps) {
     return [step("Focus", target.steps.keep, "f"), step("Exclude", target.steps.drop, "x")];
   }
-  if (!target.function?.module) {
+  if (!target.function?.module || target.function.address) {
     return [];
   }
 
@@ -39,7 +39,7 @@ function viewActions(session: Session, sampled: SampledFunction): Action[] {
   const query = makeQuery(session.state, { function: id });
   const actions: Action[] = [];
 
-  if (session.backend.canAnswer("calls", query)) {
+  if (!sampled.address && session.backend.canAnswer("calls", query)) {
     const run = () => session.navigate({ view: "calls", function: id, version: "", sort: "" });
     actions.push({ title: "Show callers and callees", key: "c", run });
   }

@@ -23,6 +23,7 @@ export interface SampledFunction {
   name: string;
   module: string; // Empty for the root of incomplete stacks.
   namesakes?: number;
+  address?: string; // For code that is no frame of any stack, so that it cannot be filtered by.
 }
 
 export interface Recording {

@@ -49,7 +49,8 @@ export class Workspace {
 }
 
 export function launchBrowser() {
-  const found = () => execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim();
+  const found = () =>
+    execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim();
   return chromium.launch({ executablePath: process.env.CHROMIUM ?? found() });
 }
 
@@ -65,7 +66,7 @@ export class Viewer {
     });
 
     const page = (viewer.page = await context.newPage());
-    page.setDefaultTimeout(Number(process.env.TMO ?? 60_000));
+    page.setDefaultTimeout(60_000);
     page.on("pageerror", (error) => viewer.problems.push(error.stack));
     page.on("dialog", (dialog) => viewer.problems.push(`dialog: ${dialog.message()}`));
     page.on("console", (message) => viewer.problems.push(message.text()));
@@ -88,7 +89,8 @@ export class Viewer {
   async settle() {
     await this.page.evaluate(async () => {
       const isIdle = () =>
-        document.querySelector("main, .notice") && !document.querySelector("[aria-busy=true], .waiting");
+        document.querySelector("main, .notice") &&
+        !document.querySelector("[aria-busy=true], .waiting");
       for (let idleFrames = 0; idleFrames < 2; idleFrames = isIdle() ? idleFrames + 1 : 0) {
         await new Promise(requestAnimationFrame);
       }
@@ -146,7 +148,9 @@ export class Viewer {
 
   // From and to are parts of the element's width.
   async drag(label, from, to) {
-    const { x, y, width, height } = await this.page.getByLabel(label, { exact: true }).boundingBox();
+    const { x, y, width, height } = await this.page
+      .getByLabel(label, { exact: true })
+      .boundingBox();
     await this.page.mouse.move(x + from * width, y + height / 2);
     await this.page.mouse.down();
     await this.page.mouse.move(x + to * width, y + height / 2, { steps: 3 });
@@ -200,5 +204,7 @@ export function samplesIn(text) {
 
 // As the page has them: for each event its self and its total samples.
 export function samplesOfRow({ self, total }) {
-  return (self ?? total).flatMap((_, event) => [self, total].filter(Boolean).map((costs) => costs[event].samples));
+  return (self ?? total).flatMap((_, event) =>
+    [self, total].filter(Boolean).map((costs) => costs[event].samples),
+  );
 }

@@ -32,8 +32,27 @@ export const jvm = {
 
   // Kept apart, `bake` has a call to follow and `knead` has code of its own.
   record(workspace) {
-    const flags = ["-Xbatch", "-XX:CompileCommand=quiet", "-XX:CompileCommand=dontinline,Bakery::knead"];
+    const flags = [
+      "-Xbatch",
+      "-XX:CompileCommand=quiet",
+      "-XX:CompileCommand=dontinline,Bakery::knead",
+    ];
     workspace.run("javac", "Bakery.java");
-    workspace.run(program, "record", "-o", this.file, "-e", "cpu", "-e", "wall", "-F", "1000", "--", "java", ...flags, "Bakery");
+    workspace.run(
+      program,
+      "record",
+      "-o",
+      this.file,
+      "-e",
+      "cpu",
+      "-e",
+      "wall",
+      "-F",
+      "1000",
+      "--",
+      "java",
+      ...flags,
+      "Bakery",
+    );
   },
 };

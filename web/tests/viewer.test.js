@@ -37,7 +37,14 @@ for (const recording of [native, jvm]) {
       context.address = await workspace.serve(recording.file, ...recording.options);
     });
 
-    for (const suite of [testTables, testStacks, testActions, testTimeline, testCode, testSavedPage]) {
+    for (const suite of [
+      testTables,
+      testStacks,
+      testActions,
+      testTimeline,
+      testCode,
+      testSavedPage,
+    ]) {
       suite(context);
     }
   });

@@ -59,8 +59,9 @@ export function holdsText(name: string, text: string): boolean {
   return lower(name).includes(lower(text));
 }
 
-export function idOf({ name, module, namesakes }: SampledFunction): string {
-  return [name, module, ...(namesakes ? [namesakes] : [])].join("\t");
+export function idOf({ name, module, namesakes, address }: SampledFunction): string {
+  const distinction = address ?? namesakes;
+  return [name, module, ...(distinction ? [distinction] : [])].join("\t");
 }
 
 export function nameInId(id: string): string {

@@ -6,7 +6,8 @@ import { assertSameRows } from "./tables.js";
 export function testActions({ viewer, recording, open, report }) {
   const [bake, rise, stir] = ["bake", "rise", "stir"].map(recording.nameOf);
   const rowOf = (name) => viewer.row("Function table", name);
-  const assertTable = async (...words) => assertSameRows(await viewer.rows("Function table"), report(...words).rows);
+  const assertTable = async (...words) =>
+    assertSameRows(await viewer.rows("Function table"), report(...words).rows);
 
   async function act(name, action) {
     await viewer.search(name);
@@ -45,7 +46,10 @@ export function testActions({ viewer, recording, open, report }) {
     assert.equal(await viewer.selectedSamples(), report("--drop", bake).events[0].samples);
 
     await viewer.press("u", "6", "ArrowDown", "ArrowDown", "f");
-    assert.equal(await viewer.selectedSamples(), report("--focus", report().rows[0].name).events[0].samples);
+    assert.equal(
+      await viewer.selectedSamples(),
+      report("--focus", report().rows[0].name).events[0].samples,
+    );
 
     await viewer.press("?");
     assert.match(await viewer.page.getByRole("dialog").innerText(), /Undo the last filter/);
@@ -55,7 +59,10 @@ export function testActions({ viewer, recording, open, report }) {
   test("modules and threads are filtered, and inlined frames hidden", async () => {
     await open({ view: "table", by: "module" });
     await viewer.choose(viewer.row("Module table", recording.module), "Exclude");
-    assert.equal(await viewer.selectedSamples(), report("--drop-module", recording.module).events[0].samples);
+    assert.equal(
+      await viewer.selectedSamples(),
+      report("--drop-module", recording.module).events[0].samples,
+    );
 
     await open({ view: "table", by: "thread" });
     await viewer.choose(viewer.row("Thread table", oddThreadName), "Focus");
@@ -68,7 +75,11 @@ export function testActions({ viewer, recording, open, report }) {
 
   test("filters that leave nothing say so, and offer the way back", async () => {
     const id = `${bake}\t${recording.module}`;
-    await open([["view", "flame"], ["f", `focus:${id}`], ["f", `drop:${id}`]]);
+    await open([
+      ["view", "flame"],
+      ["f", `focus:${id}`],
+      ["f", `drop:${id}`],
+    ]);
 
     assert.match(await viewer.page.locator("main").innerText(), /No samples/);
     await viewer.click("Undo the last filter");

@@ -4,7 +4,8 @@ import { test } from "node:test";
 export function testCode({ workspace, viewer, recording, open }) {
   const knead = recording.nameOf("knead");
   const openCode = (name) => open({ view: "code", function: `${name}\t${recording.module}` });
-  const instructions = async () => (await viewer.rows("Assembly")).filter((row) => /[0-9a-f]{4}/.test(row.text));
+  const instructions = async () =>
+    (await viewer.rows("Assembly")).filter((row) => /[0-9a-f]{4}/.test(row.text));
 
   test("source and assembly have the costs of `annotate`, and are linked", async () => {
     await openCode(knead);
@@ -12,7 +13,9 @@ export function testCode({ workspace, viewer, recording, open }) {
     const annotated = workspace.json("annotate", recording.file, knead, "--event", recording.event);
     const [hottest] = annotated.instructions.toSorted((a, b) => b.self - a.self);
 
-    const shown = (await viewer.rows("Assembly")).find((row) => row.text.includes(hottest.address.toString(16) + hottest.text.split(" ")[0]));
+    const shown = (await viewer.rows("Assembly")).find((row) =>
+      row.text.includes(hottest.address.toString(16) + hottest.text.split(" ")[0]),
+    );
     assert.equal(shown.samples[0], hottest.self);
     assert.ok((await viewer.page.locator(".jumps .backward").count()) > 0);
 
@@ -33,7 +36,9 @@ export function testCode({ workspace, viewer, recording, open }) {
     await viewer.grid("Source").getByRole("row").filter({ hasText: "the hot line" }).click();
     await viewer.grid("Source").getByRole("row").filter({ hasText: "sink = stir" }).click();
     await viewer.settle();
-    const heading = (await viewer.rows("Assembly")).find((row) => row.name === recording.nameOf("stir") && row.samples[0] > 20);
+    const heading = (await viewer.rows("Assembly")).find(
+      (row) => row.name === recording.nameOf("stir") && row.samples[0] > 20,
+    );
     assert.ok(heading);
 
     await viewer.grid("Assembly").locator(".inlined").first().click();
@@ -60,7 +65,12 @@ export function testCode({ workspace, viewer, recording, open }) {
       await open({ view: "regions" });
       assert.match(await viewer.text("Kinds of code"), /c2/);
 
-      await viewer.grid("Compilations").getByRole("row").filter({ hasText: "C2" }).first().dblclick();
+      await viewer
+        .grid("Compilations")
+        .getByRole("row")
+        .filter({ hasText: "c2" })
+        .first()
+        .dblclick();
       await viewer.settle();
       assert.ok((await instructions()).length > 5);
     });

@@ -20,7 +20,10 @@ export function testComparison({ workspace, viewer }) {
   async function assertChanges(...words) {
     const { functions } = workspace.json("diff", ...words);
     const shown = await viewer.rows("Function table");
-    assert.deepEqual(shown.slice(0, 2).map((row) => row.name), functions.slice(0, 2).map((row) => row.name));
+    assert.deepEqual(
+      shown.slice(0, 2).map((row) => row.name),
+      functions.slice(0, 2).map((row) => row.name),
+    );
 
     const points = Math.abs(100 * (functions[0].after - functions[0].before)).toFixed(1);
     assert.ok(shown[0].text.includes(`${points} pt`), shown[0].text);
@@ -39,13 +42,18 @@ export function testComparison({ workspace, viewer }) {
 
     for (const tab of ["Top-down", "Bottom-up", "Callers"]) {
       await viewer.click(tab, "tab");
-      assert.ok((await viewer.page.getByRole("columnheader", { name: "Total change" }).count()) > 0);
+      assert.ok(
+        (await viewer.page.getByRole("columnheader", { name: "Total change" }).count()) > 0,
+      );
     }
   });
 
   test("the flame graph has a box for removed code", async () => {
     await viewer.open(address, { view: "flame", f: "focus:rise\tbakery" });
-    assert.match(await viewer.walkTo("Flame graph", "rise"), /Total after\s+0\.0% · 0 ns · 0 samples/);
+    assert.match(
+      await viewer.walkTo("Flame graph", "rise"),
+      /Total after\s+0\.0% · 0 ns · 0 samples/,
+    );
   });
 
   test("both versions of a function stand side by side", async () => {
@@ -70,7 +78,9 @@ export function testComparison({ workspace, viewer }) {
     await viewer.click("Use as baseline");
     await viewer.drag("Whole recording", 0.6, 0.95);
 
-    const [first, second] = viewer.filters().map((step) => step.replace(/\w+:(\d+)-(\d+)/, "$1ns..$2ns"));
+    const [first, second] = viewer
+      .filters()
+      .map((step) => step.replace(/\w+:(\d+)-(\d+)/, "$1ns..$2ns"));
     await assertChanges("before.data", "--before-time", first, "--after-time", second);
   });
 }

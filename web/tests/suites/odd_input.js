@@ -13,12 +13,18 @@ export function testOddInput({ workspace, viewer }) {
   test("names stay text in every view, live and saved", async () => {
     const names = [oddFunctionName, 'a\\b"c<T>', "<!--", "bell\x01", "bad\xff"];
     const shown = [oddFunctionName, 'a\\b"c<T>', "<!--", "bell\\x01", "bad\\xff"];
-    const file = write("odd.folded", names.map((name, index) => `main;${name} ${50 - index}`));
+    const file = write(
+      "odd.folded",
+      names.map((name, index) => `main;${name} ${50 - index}`),
+    );
     workspace.run(program, "export", file, "-o", "odd.html");
 
     for (const address of [await workspace.serve(file), `file://${workspace.folder}/odd.html`]) {
       await viewer.open(address);
-      assert.deepEqual((await viewer.rows("Function table")).map((row) => row.name), [...shown, "main"]);
+      assert.deepEqual(
+        (await viewer.rows("Function table")).map((row) => row.name),
+        [...shown, "main"],
+      );
 
       for (const tab of await viewer.page.getByRole("tab").allInnerTexts()) {
         await viewer.click(tab, "tab");
@@ -32,7 +38,10 @@ export function testOddInput({ workspace, viewer }) {
   });
 
   test("incomplete stacks stand apart", async () => {
-    await viewer.open(await workspace.serve(write("cut.folded", ["[incomplete: depth limit];a 9", "a 1"])), { view: "flame" });
+    await viewer.open(
+      await workspace.serve(write("cut.folded", ["[incomplete: depth limit];a 9", "a 1"])),
+      { view: "flame" },
+    );
     assert.equal(samplesIn(await viewer.walkTo("Flame graph", "[incomplete: depth limit]")), 9);
     assert.match(await viewer.text("Legend"), /incomplete stack/);
   });
@@ -49,10 +58,15 @@ export function testOddInput({ workspace, viewer }) {
     assert.equal(rows.at(-1).name, "main");
 
     await viewer.open(address, { view: "bottom-up", search: "f17777" });
-    assert.deepEqual((await viewer.rows("Call tree")).map((row) => row.samples), [[17_778]]);
+    assert.deepEqual(
+      (await viewer.rows("Call tree")).map((row) => row.samples),
+      [[17_778]],
+    );
 
     await viewer.open(address, { view: "flame" });
-    await viewer.page.getByLabel("Flame graph", { exact: true }).evaluate((graph) => graph.scrollTo(0, 1e6));
+    await viewer.page
+      .getByLabel("Flame graph", { exact: true })
+      .evaluate((graph) => graph.scrollTo(0, 1e6));
     await viewer.settle();
     assert.ok((await viewer.ink("Flame graph")).pixels > 10_000);
   });
@@ -69,7 +83,10 @@ export function testOddInput({ workspace, viewer }) {
   test("a stale bookmark and a stopped server are explained", async () => {
     const address = await workspace.serve(write("small.folded", ["main;a 3"]));
     await viewer.open(address, { view: "flame", f: "focus:gone\tapp" });
-    assert.match(await viewer.page.getByRole("alert").innerText(), /no sampled function is called gone/);
+    assert.match(
+      await viewer.page.getByRole("alert").innerText(),
+      /no sampled function is called gone/,
+    );
 
     await viewer.click("Undo the last filter");
     workspace.servers.at(-1).kill("SIGKILL");
@@ -77,6 +94,8 @@ export function testOddInput({ workspace, viewer }) {
     assert.match(await viewer.page.getByRole("alert").innerText(), /still running/);
 
     // The browser itself logs each request that fails.
-    viewer.problems = viewer.problems.filter((problem) => !problem.startsWith("Failed to load resource"));
+    viewer.problems = viewer.problems.filter(
+      (problem) => !problem.startsWith("Failed to load resource"),
+    );
   });
 }

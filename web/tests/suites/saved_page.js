@@ -8,7 +8,17 @@ export function testSavedPage({ workspace, viewer, recording, report }) {
   const code = { view: "code", function: `${recording.nameOf("knead")}\t${recording.module}` };
 
   function save(name, ...words) {
-    workspace.run(program, "export", recording.file, "--format", "html", "-o", name, ...recording.options, ...words);
+    workspace.run(
+      program,
+      "export",
+      recording.file,
+      "--format",
+      "html",
+      "-o",
+      name,
+      ...recording.options,
+      ...words,
+    );
     return `file://${workspace.folder}/${name}`;
   }
 
@@ -27,18 +37,27 @@ export function testSavedPage({ workspace, viewer, recording, report }) {
     assert.equal(samplesIn(await viewer.walkTo("Flame graph", bake)), total);
     await viewer.press("m");
     const actions = await viewer.page.getByRole("menuitem").allInnerTexts();
-    assert.ok(actions.some((action) => action.startsWith("Copy")) && !actions.some((action) => action.startsWith("Focus")));
+    assert.ok(
+      actions.some((action) => action.startsWith("Copy")) &&
+        !actions.some((action) => action.startsWith("Focus")),
+    );
 
     await viewer.press("Escape");
     await viewer.walkTo("Flame graph", bake);
     await viewer.press("Enter");
     assert.match(viewer.page.url(), /zoom=/);
     await viewer.search(bake);
-    assert.equal(samplesIn(await viewer.text("Matched")), report("--focus", `*${bake}*`).events[0].samples);
+    assert.equal(
+      samplesIn(await viewer.text("Matched")),
+      report("--focus", `*${bake}*`).events[0].samples,
+    );
 
     await viewer.open(address, { view: "table" });
     await viewer.click(`${recording.event}: Total`);
-    assert.equal((await viewer.rows("Function table"))[0].samples[1], report("--sort", "total").rows[0].total[0].samples);
+    assert.equal(
+      (await viewer.rows("Function table"))[0].samples[1],
+      report("--sort", "total").rows[0].total[0].samples,
+    );
     await viewer.search("knead");
     assert.equal((await viewer.rows("Function table")).length, 1);
   });

@@ -20,7 +20,9 @@ function testFlameGraph({ viewer, recording, open, report }) {
     await viewer.settle();
     assert.deepEqual(await viewer.ink("Flame graph"), whole);
 
-    await viewer.page.getByLabel("Flame graph", { exact: true }).click({ position: { x: 300, y: 30 } });
+    await viewer.page
+      .getByLabel("Flame graph", { exact: true })
+      .click({ position: { x: 300, y: 30 } });
     await viewer.click("Reset zoom");
     assert.doesNotMatch(viewer.page.url(), /zoom=/);
   });
@@ -45,7 +47,10 @@ function testFlameGraph({ viewer, recording, open, report }) {
     await viewer.click("Bottom-up");
 
     const [hottest] = report().rows;
-    assert.equal(samplesIn(await viewer.walkTo("Flame graph", hottest.name)), hottest.self[0].samples);
+    assert.equal(
+      samplesIn(await viewer.walkTo("Flame graph", hottest.name)),
+      hottest.self[0].samples,
+    );
   });
 
   test("boxes are coloured by kind or by module, in either theme", async () => {
@@ -90,7 +95,8 @@ function testTrees({ viewer, recording, open, report }) {
 
   test("a search opens the ways to its matches, and recursion collapses", async () => {
     await open({ view: "top-down" });
-    const countRise = async () => (await names()).filter((name) => name === recording.nameOf("rise")).length;
+    const countRise = async () =>
+      (await names()).filter((name) => name === recording.nameOf("rise")).length;
 
     await viewer.search("knead");
     assert.equal(await countRise(), 6);
@@ -106,15 +112,26 @@ export function testStacks(context) {
 
   test("callers and callees are those of `report --calls`, and the graph leads on", async () => {
     await open({ view: "table" });
-    await viewer.choose(viewer.row("Function table", recording.nameOf("knead")), "Show callers and callees");
+    await viewer.choose(
+      viewer.row("Function table", recording.nameOf("knead")),
+      "Show callers and callees",
+    );
 
     const reported = report("--calls", recording.nameOf("knead"));
     assertSameRows(await viewer.rows("Callers"), reported.callers, 3);
     assertSameRows(await viewer.rows("Callees"), reported.callees, 1);
     assert.equal(samplesIn(await viewer.text("Total")), reported.function[0].total[0].samples);
 
-    await viewer.page.getByLabel("Call graph").getByTitle(recording.nameOf("bake"), { exact: true }).first().click();
+    await viewer.page
+      .getByLabel("Call graph")
+      .getByTitle(recording.nameOf("bake"), { exact: true })
+      .first()
+      .click();
     await viewer.settle();
-    assertSameRows(await viewer.rows("Callees"), report("--calls", recording.nameOf("bake")).callees, 2);
+    assertSameRows(
+      await viewer.rows("Callees"),
+      report("--calls", recording.nameOf("bake")).callees,
+      2,
+    );
   });
 }

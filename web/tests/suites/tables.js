@@ -57,6 +57,9 @@ export function testTables({ workspace, viewer, recording, open, report }) {
 
     const [shown] = await viewer.rows("Function table");
     const [reported] = report("--event", recording.otherEvent).rows;
-    assert.deepEqual([shown.name, shown.samples.slice(0, 2)], [reported.name, samplesOfRow(reported)]);
+    assert.deepEqual(
+      [shown.name, shown.samples.slice(0, 2)],
+      [reported.name, samplesOfRow(reported)],
+    );
   });
 }

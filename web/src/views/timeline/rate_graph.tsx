@@ -86,14 +86,14 @@ export function RateGraph(props: Props): JSX.Element {
   return (
     <TimeArea
       {...{ span, label: props.label, onChoose: props.onChoose }}
-      factsAt={(position) => [["Rate", isLoading ? "" : rateOf(weights[Math.floor(position * weights.length)])]]}
+      factsAt={(position) => [
+        ["Rate", isLoading ? "" : rateOf(weights[Math.floor(position * weights.length)])],
+      ]}
     >
       <div class="rate" aria-busy={isLoading}>
         <Canvas {...{ width, height, paint }} inputs={[answer, isDark]} />
       </div>
-      <span class="peak">
-        {error || (!isLoading && largest > 1 && `up to ${rateOf(largest)}`)}
-      </span>
+      <span class="peak">{error || (!isLoading && largest > 1 && `up to ${rateOf(largest)}`)}</span>
       <LossMarks span={span} />
       {props.children}
     </TimeArea>
