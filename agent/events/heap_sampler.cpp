@@ -1,6 +1,7 @@
 // Samples allocations of Java objects through JVMTI's SampledObjectAlloc.
 #include "agent/events/gate.h"
 #include "agent/events/live_objects.h"
+#include "agent/events/sample_distance.h"
 #include "agent/jvm/class_name.h"
 #include "agent/jvm/subscription.h"
 #include "agent/system/kernel.h"
@@ -17,9 +18,13 @@ Subscription& subscription = *new Subscription();
 class HeapSampler final : public EventSource {
  public:
   explicit HeapSampler(const SourceSetup& setup)
-      : sink_(setup.sink), jvmti_(setup.jvm.jvmti), wanted_(setup.options.events) {
+      : sink_(setup.sink), jvm_(setup.jvm), wanted_(setup.options.events) {
     if (wanted_.has_live) {
       live_.emplace(setup);
+    }
+
+    if (!distance_.start(jvm_, wanted_.heap_interval_bytes)) {
+      setup.storage.counters().add(Counter::heap_sampler_not_mended);
     }
 
     gate.open(*this);
@@ -48,13 +53,14 @@ class HeapSampler final : public EventSource {
   }
 
   void take(JNIEnv* jni, jobject object, jclass type, uint64_t size) {
-    const ClassName name(jvmti_, type);
+    const ClassName name(jvm_.jvmti, type);
     const uint64_t address = peek(reinterpret_cast<uint64_t>(object));
     const Occurrence allocation = {SampleKind::allocation,
                                    now_ns(),
                                    name.text(),
                                    {.size = size, .address = address, .scale = scale_of(size)}};
 
+    distance_.after_sample(jvm_, address);
     if (live_) {
       live_->follow(jni, object, allocation, wanted_.has_alloc);
     } else {
@@ -63,9 +69,10 @@ class HeapSampler final : public EventSource {
   }
 
   EventSink& sink_;
-  jvmtiEnv* jvmti_;
+  const Jvm& jvm_;
   const EventOptions wanted_;
   std::optional<LiveObjects> live_;
+  SampleDistance distance_;
 };
 
 }  // namespace

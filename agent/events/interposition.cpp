@@ -14,15 +14,20 @@ namespace {
 std::array<Gate<Interposition>, 2> gates;
 std::array<const Interposition*, 2> gate_owners;
 
-uint64_t count_loads() {
+struct LinkerCounts {
   uint64_t loads = 0;
+  uint64_t unloads = 0;
+};
+
+LinkerCounts count_loads() {
+  LinkerCounts counts;
   dl_iterate_phdr(
       [](dl_phdr_info* loaded, size_t /*size*/, void* result) {
-        *static_cast<uint64_t*>(result) = loaded->dlpi_adds;
+        *static_cast<LinkerCounts*>(result) = {loaded->dlpi_adds, loaded->dlpi_subs};
         return 1;
       },
-      &loads);
-  return loads;
+      &counts);
+  return counts;
 }
 
 // The JVM looks up JNI_OnLoad right after it has loaded a library. It passes a handle, so the
@@ -96,7 +101,7 @@ void Interposition::hook(const LoadedLibrary& library) const {
     }
 
     // Until its first call, a lazy import leads back into the library.
-    const bool is_lazy = library.holds(import.target()) &&
+    const bool is_lazy = !import.is_variable && library.holds(import.target()) &&
                          (!import.is_defined_here || library.holds(interposer->original));
     if (is_lazy || import.target() == interposer->original) {
       wanted.emplace_back(import, interposer);
@@ -122,20 +127,32 @@ void Interposition::unhook(const LoadedLibrary& library) const {
   });
 }
 
+bool Interposition::is_hooked(const LoadedLibrary& library, uint64_t unloads) {
+  const std::lock_guard lock(mutex_);
+  const auto found = unloads_when_hooked_.find(library.load_bias);
+  return found != unloads_when_hooked_.end() && found->second == unloads;
+}
+
 // Two threads may do this at once: neither may go on before the new library is hooked.
 void Interposition::catch_up() {
-  const uint64_t loads = count_loads();
-  if (loads == loads_seen_) {
+  const LinkerCounts counts = count_loads();
+  if (counts.loads == loads_seen_) {
     return;
   }
 
   jvm_.modules.refresh();
   for (const LoadedLibrary& library : LoadedLibrary::list()) {
-    if (!is_off_limits(library) && is_wanted_(library)) {
-      library.while_pinned([&] { hook(library); });
+    if (is_off_limits(library) || !is_wanted_(library) || is_hooked(library, counts.unloads)) {
+      continue;
     }
+
+    library.while_pinned([&] {
+      hook(library);
+      const std::lock_guard lock(mutex_);
+      unloads_when_hooked_[library.load_bias] = counts.unloads;
+    });
   }
-  loads_seen_ = loads;
+  loads_seen_ = counts.loads;
 }
 
 }  // namespace hotlens::agent

@@ -1,6 +1,9 @@
 // Puts hooks between the process's libraries and functions of the C library, for one recording.
 #pragma once
 
+#include <map>
+#include <mutex>
+
 #include "agent/jvm/jvm.h"
 #include "agent/native/imports.h"
 
@@ -32,6 +35,7 @@ class Interposition {
 
  private:
   const Interposer* find(std::string_view name) const;
+  bool is_hooked(const LoadedLibrary& library, uint64_t unloads);
   void hook(const LoadedLibrary& library) const;
   void unhook(const LoadedLibrary& library) const;
 
@@ -39,6 +43,10 @@ class Interposition {
   const std::vector<Interposer> interposers_;
   const Filter is_wanted_;
   std::atomic<uint64_t> loads_seen_ = UINT64_MAX;
+
+  // By load bias. After an unload, another library may lie there.
+  std::mutex mutex_;
+  std::map<uint64_t, uint64_t> unloads_when_hooked_;
 };
 
 }  // namespace hotlens::agent

@@ -43,10 +43,10 @@ void Jvm::learn_threads(JNIEnv* jni) {
   }
 }
 
-bool Jvm::has_heap_sampling() const {
+int Jvm::jvmti_version() const {
   jint number = 0;
   jvmti->GetVersionNumber(&number);
-  return (number & JVMTI_VERSION_MASK_MAJOR) >> JVMTI_VERSION_SHIFT_MAJOR >= 11;
+  return (number & JVMTI_VERSION_MASK_MAJOR) >> JVMTI_VERSION_SHIFT_MAJOR;
 }
 
 std::string Jvm::version() const {

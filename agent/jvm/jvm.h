@@ -16,7 +16,10 @@ struct Jvm {
   void learn_threads(JNIEnv* jni);
 
   std::string version() const;
-  bool has_heap_sampling() const;  // JVMTI 11 has brought it.
+
+  // The major one, which from 9 on is the JDK's release.
+  int jvmti_version() const;
+  bool has_heap_sampling() const { return jvmti_version() >= 11; }
 
   JavaVM* vm;
   jvmtiEnv* jvmti;

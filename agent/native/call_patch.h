@@ -1,4 +1,4 @@
-// Redirects the direct calls of a function inside its own module. Only for x86-64.
+// Redirects the direct calls and tail calls of a function inside its own module.
 #pragma once
 
 #include <vector>

@@ -14,13 +14,14 @@
 namespace hotlens::agent {
 namespace {
 
-bool is_import(const Elf64_Rela& relocation) {
-  constexpr std::array<uint32_t, 3> x86_64 = {R_X86_64_JUMP_SLOT, R_X86_64_GLOB_DAT, R_X86_64_64};
-  constexpr std::array<uint32_t, 3> aarch64 = {R_AARCH64_JUMP_SLOT, R_AARCH64_GLOB_DAT,
-                                               R_AARCH64_ABS64};
-  const auto& types = host_architecture == Architecture::x86_64 ? x86_64 : aarch64;
+constexpr bool is_x86 = host_architecture == Architecture::x86_64;
+constexpr uint32_t jump_slot = is_x86 ? R_X86_64_JUMP_SLOT : R_AARCH64_JUMP_SLOT;
+constexpr uint32_t address_slot = is_x86 ? R_X86_64_GLOB_DAT : R_AARCH64_GLOB_DAT;
+constexpr uint32_t variable = is_x86 ? R_X86_64_64 : R_AARCH64_ABS64;
 
-  return std::ranges::find(types, ELF64_R_TYPE(relocation.r_info)) != types.end() &&
+bool is_import(const Elf64_Rela& relocation) {
+  const uint32_t type = ELF64_R_TYPE(relocation.r_info);
+  return (type == jump_slot || type == address_slot || type == variable) &&
          relocation.r_addend == 0 && relocation.r_offset % sizeof(void*) == 0;
 }
 
@@ -117,7 +118,8 @@ void for_each_import(const LoadedLibrary& library,
         const Elf64_Sym& symbol = symbols[ELF64_R_SYM(relocation.r_info)];
         visit({.name = names + symbol.st_name,
                .slot = reinterpret_cast<void**>(library.load_bias + relocation.r_offset),
-               .is_defined_here = symbol.st_shndx != SHN_UNDEF});
+               .is_defined_here = symbol.st_shndx != SHN_UNDEF,
+               .is_variable = ELF64_R_TYPE(relocation.r_info) == variable});
       }
     }
   }

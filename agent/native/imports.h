@@ -29,6 +29,7 @@ struct Import {
   std::string_view name;
   void** slot;
   bool is_defined_here;
+  bool is_variable;  // The program may have changed it.
 
   void* target() const { return std::atomic_ref(*slot).load(); }
 };

@@ -16,13 +16,15 @@ enum class Counter : uint8_t {
   holdings_thinned,
   allocations_not_seen,
   threads_moved_to_timers,
+  heap_sampler_not_mended,
 };
 
-constexpr std::array<std::string_view, 8> counter_names = {
+constexpr std::array<std::string_view, 9> counter_names = {
     "lost: storage full",       "lost: handlers busy",
     "lost: kernel buffer full", "threads on timers",
     "threads not sampled",      "held samples merged",
-    "alloc bytes not seen",     "threads that switch too often for kernel frames"};
+    "alloc bytes not seen",     "threads that switch too often for kernel frames",
+    "heap sampler not mended"};
 
 class Counters {
  public:

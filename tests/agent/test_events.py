@@ -50,6 +50,15 @@ def test_estimates_allocated_bytes(work, megabytes):
     assert work.counter("alloc bytes") == sum(stacks.values())
 
 
+@from_release(11)
+@pytest.mark.parametrize("megabytes", ["1500 1500 0", "600 0 6000"])
+def test_small_buffers_and_many_large_arrays_do_not_bias_the_sampler(work, megabytes):
+    flags = "-XX:+UseG1GC -XX:TLABSize=64k -XX:-ResizeTLAB"
+    truth = record(work, "alloc=64k", f"{flags} Events allocate {megabytes}")
+
+    assert weight_in(work, "alloc", "Events.small") == approx(truth["small"], rel=0.05)
+
+
 def test_an_allocation_has_its_class_and_size_and_ends_in_java(work):
     record(work, "alloc=64k", "Events allocate 100 0 100")
 

@@ -86,6 +86,11 @@ void Findings::finish() {
         "-XX:-FastTLABRefill",
         format_bytes(unseen->second)));
   }
+  if (diagnostics.counters.contains("heap sampler not mended")) {
+    diagnostics.warnings.emplace_back(
+        "alloc and live may be off by 40% where small objects mix with large arrays: the agent "
+        "could not mend this JVM's heap sampler. Use JDK 25, or a libjvm.so that is not stripped");
+  }
   if (all_.is_user_only) {
     diagnostics.notes.emplace_back(
         "The kernel allowed no samples in its own code, so system time is missing. Fix: sudo "

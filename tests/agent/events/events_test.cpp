@@ -90,7 +90,8 @@ class InventoryTest : public testing::Test {
 
       const InternTable& entries = generation.entries;
       for (const Sample* sample = generation.samples.read_next();
-           sample->kind != SampleKind::list_end; sample = generation.samples.read_next()) {
+           sample != nullptr && sample->kind != SampleKind::list_end;
+           sample = generation.samples.read_next()) {
         const Scope scope = scopes_of(entries[entries.get<EntryId>(sample->stack)]).front();
         items.emplace(MethodDescription::decode(entries[scope.method]).name,
                       entries.get<EventDetail>(sample->detail).size);
@@ -145,12 +146,13 @@ TEST_F(InventoryTest, LosesNothingWhileThreadsAddDuringSwaps) {
   std::atomic<int> running = 3;
   std::vector<std::jthread> threads;
 
+  // All of it fits in one generation, however late the swaps come.
   for (uint64_t first = 0; first < 3; ++first) {
     threads.emplace_back([&, first] {
       const Mapping own = Mapping::zeroed(sizeof(Workspace));
-      for (uint64_t count = 1; count <= 20'000; ++count) {
+      for (uint64_t count = 1; count <= 3'000; ++count) {
         add(first + 3 * count, count, *own.as<Workspace>());
-        if (count % 100 != 0) {
+        if (count % 15 != 0) {
           inventory.take(first + 3 * count);
         }
       }
