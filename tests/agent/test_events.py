@@ -166,7 +166,8 @@ def test_matches_frees_in_a_library_that_is_loaded_later(work):
 
 
 @pytest.mark.parametrize(
-    "mode", ["converse 0", "converse 60000", pytest.param("converse-virtual", marks=from_release(21))]
+    "mode",
+    ["converse 0", "converse 60000", pytest.param("converse-virtual", marks=from_release(21))],
 )
 def test_measures_sockets(work, mode):
     truth = record(work, "socket=20us", f"Events {mode}")
@@ -180,7 +181,9 @@ def test_measures_sockets(work, mode):
 
 
 def test_dumps_neither_lose_nor_double(work):
-    with work.start("-Xmn16m Events serve", f"start,event=cpu,wall,{EVERY_EVENT},file=out.jfr") as jvm:
+    with work.start(
+        "-Xmn16m Events serve", f"start,event=cpu,wall,{EVERY_EVENT},file=out.jfr"
+    ) as jvm:
         for _ in range(10):
             time.sleep(0.1)
             jvm.command("dump")
@@ -239,7 +242,9 @@ def test_many_starts_and_stops_leave_the_jvm_as_it_was(work):
 def test_records_on_attach_with_thresholds(work):
     with work.start("Events serve") as jvm:
         events = "alloc=32k,lock=1ms,nativemem=32k,socket"
-        work.hotlens("record", "-p", jvm.process.pid, "-e", events, "--duration", "1", "-o", "out.jfr")
+        work.hotlens(
+            "record", "-p", jvm.process.pid, "-e", events, "--duration", "1", "-o", "out.jfr"
+        )
 
     assert "alloc=32768,lock=1000000,nativemem=32768" in work.printed("hotlens.Recording")
     for event in ("alloc", "lock", "nativemem", "unfreed", "socket", "socket-bytes"):
