@@ -52,6 +52,7 @@ bool asks_for_comparison(const ReadingOptions& reading, const ViewingOptions& op
 }
 
 Viewing::Viewing(ReadingOptions reading, ViewingOptions options) {
+  reading.reads_machine_code = true;
   if (asks_for_comparison(reading, options)) {
     split_paths(reading.paths, options.sides);
   }
