@@ -1,5 +1,7 @@
 #include "analysis/tree_tables.h"
 
+#include <algorithm>
+
 namespace hotlens {
 namespace {
 
@@ -28,8 +30,9 @@ CostTable tree_table(const CallTree& tree, Direction direction, std::span<const 
     std::vector<Branch> children = splitter.split(
         parent, [&](CostRow total) { return is_shown(total, measures, least_share); });
 
-    for (auto child = children.rbegin(); child != children.rend(); ++child) {
-      pending.emplace_back(std::move(*child), depth);
+    std::ranges::reverse(children);
+    for (Branch& child : children) {
+      pending.emplace_back(std::move(child), depth);
     }
   };
 

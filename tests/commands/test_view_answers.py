@@ -28,7 +28,9 @@ def apply(stacks, steps):
         if named["focus"] <= set(stack) and not named["drop"] & set(stack):
             shown = [name for name in stack if name not in named["fold"]]
             if ("collapse-recursion", None) in steps:
-                shown = [name for index, name in enumerate(shown) if shown[index - 1 : index] != [name]]
+                shown = [
+                    name for index, name in enumerate(shown) if shown[index - 1 : index] != [name]
+                ]
             result[tuple(shown)] += count
     return result
 
@@ -123,7 +125,9 @@ def test_tracks_hold_time_tracepoints_and_losses_where_they_happened(work):
 
 def test_the_svg_is_well_formed_whatever_the_names(work):
     names = [b"</script><b>&amp;", b'a\\b"c<T>', b"bell\x01", b"bad\xff", "\ufffe".encode()]
-    (work / "odd.folded").write_bytes(b"".join(b"main;" + n.replace(b";", b"") + b" 2\n" for n in names))
+    (work / "odd.folded").write_bytes(
+        b"".join(b"main;" + n.replace(b";", b"") + b" 2\n" for n in names)
+    )
 
     picture = ElementTree.fromstring(work.hotlens("export", "odd.folded", "--format", "svg").stdout)
     boxes = {
@@ -143,14 +147,18 @@ def totals_in_table(served, **parameters):
 
 def test_a_function_of_two_builds_is_one_box_and_one_filter(work):
     def script(path, leaves):
-        lines = (f"app 1 1.0: 1 cycles:\n\t1 {leaf} ({path})\n\t2 main ({path})\n\n" for leaf in leaves)
+        lines = (
+            f"app 1 1.0: 1 cycles:\n\t1 {leaf} ({path})\n\t2 main ({path})\n\n" for leaf in leaves
+        )
         return "".join(lines)
 
     (work / "1.txt").write_text(script("/v1/app", "aab"))
     (work / "2.txt").write_text(script("/v2/app", "cacc"))
 
     with serve(work, "1.txt", "2.txt") as served:
-        leaves = {path[-1]: total for path, total in totals_by_path(served.ask("flame")).items() if path}
+        leaves = {
+            path[-1]: total for path, total in totals_by_path(served.ask("flame")).items() if path
+        }
         assert {name: leaves[name] for name in "abc"} == {"a": 3, "b": 1, "c": 3}
         assert "a" not in totals_in_table(served, f="drop:a\tapp")
 

@@ -1,5 +1,5 @@
 // The tabs, and what applies to all views.
-import type { JSX } from "preact";
+import type { JSX, TargetedEvent } from "preact";
 import { fileNameOf } from "../model/names";
 import { useSession } from "../session";
 import { offeredViews, showView, type View } from "../views/views";
@@ -13,7 +13,7 @@ interface Props {
 function EventSelector(): JSX.Element {
   const { overview, state, navigate } = useSession();
 
-  function onChange({ currentTarget }: JSX.TargetedEvent<HTMLSelectElement>) {
+  function onChange({ currentTarget }: TargetedEvent<HTMLSelectElement>) {
     navigate({ event: currentTarget.value, sort: "" });
     currentTarget.blur();
   }

@@ -1,5 +1,5 @@
 // The small controls above a view.
-import type { JSX } from "preact";
+import type { JSX, TargetedKeyboardEvent } from "preact";
 import { without } from "../model/filters";
 import { addFilter, useSession } from "../session";
 
@@ -25,7 +25,7 @@ export function Choice({ label, options, value, onChoose }: ChoiceProps): JSX.El
 export function SearchBox(): JSX.Element {
   const { state, navigate } = useSession();
 
-  function onKeyDown(event: JSX.TargetedKeyboardEvent<HTMLInputElement>) {
+  function onKeyDown(event: TargetedKeyboardEvent<HTMLInputElement>) {
     if (event.key === "Enter" || event.key === "ArrowDown" || event.key === "Escape") {
       document.querySelector<HTMLElement>("main [tabindex='0']")?.focus();
     }

@@ -58,6 +58,11 @@ function scrollToRow(scroller: HTMLElement, top: number, rowHeight: number, cent
   }
 }
 
+function placeBelowCursor(scroller: HTMLElement | null): Point {
+  const box = scroller?.querySelector("[aria-selected=true]")?.getBoundingClientRect();
+  return { clientX: (box?.left ?? 0) + 200, clientY: box?.bottom ?? 0 };
+}
+
 function useGridCursor<Row>(props: GridProps<Row>, rowHeight: number) {
   const session = useSession();
   const [scroller, viewport] = useViewport();
@@ -95,8 +100,7 @@ function useGridCursor<Row>(props: GridProps<Row>, rowHeight: number) {
     } else if (event.key === "Enter" && row && event.target === scroller.current) {
       props.onOpen?.(row);
     } else if (event.key === "m") {
-      const box = scroller.current?.querySelector("[aria-selected=true]")?.getBoundingClientRect();
-      openMenu(row, event, { clientX: (box?.left ?? 0) + 200, clientY: box?.bottom ?? 0 });
+      openMenu(row, event, placeBelowCursor(scroller.current));
     }
   }
 

@@ -1,5 +1,5 @@
 // An area whose width is a span of time. Dragging across it chooses a part.
-import type { ComponentChildren, JSX } from "preact";
+import type { CSSProperties, ComponentChildren, JSX, TargetedPointerEvent } from "preact";
 import { useState } from "preact/hooks";
 import { range } from "../hooks/use_viewport";
 import { describeSpan, type Span } from "../model/filters";
@@ -25,7 +25,7 @@ interface Pointer extends Point {
   width: number;
 }
 
-export function styleOfSpan(part: Span, whole: Span): JSX.CSSProperties {
+export function styleOfSpan(part: Span, whole: Span): CSSProperties {
   const percent = (time: number) => (100 * time) / (whole.end - whole.start);
   return {
     left: `${percent(part.start - whole.start)}%`,
@@ -33,7 +33,7 @@ export function styleOfSpan(part: Span, whole: Span): JSX.CSSProperties {
   };
 }
 
-function pointerOf(event: JSX.TargetedPointerEvent<HTMLElement>): Pointer {
+function pointerOf(event: TargetedPointerEvent<HTMLElement>): Pointer {
   const { left, top, width } = event.currentTarget.getBoundingClientRect();
   const { clientX, clientY } = event;
   const position = Math.max(0, Math.min(1, (clientX - left) / width));
@@ -53,14 +53,14 @@ export function TimeArea({ span, label, onChoose, factsAt, children }: Props): J
     return { start: Math.min(...times), end: Math.max(...times) };
   };
 
-  function onPointerDown(event: JSX.TargetedPointerEvent<HTMLElement>) {
+  function onPointerDown(event: TargetedPointerEvent<HTMLElement>) {
     if (event.button === 0) {
       event.currentTarget.setPointerCapture(event.pointerId);
       setAnchor(pointerOf(event));
     }
   }
 
-  function onPointerUp(event: JSX.TargetedPointerEvent<HTMLElement>) {
+  function onPointerUp(event: TargetedPointerEvent<HTMLElement>) {
     const chosen = draggedTo(pointerOf(event));
     setAnchor(undefined);
     if (chosen) {

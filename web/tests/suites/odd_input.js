@@ -4,11 +4,15 @@ import { test } from "node:test";
 import { program, samplesIn } from "../harness.js";
 import { oddFunctionName } from "../recordings.js";
 
-export function testOddInput({ workspace, viewer }) {
-  function write(name, lines) {
+function writerFor(workspace) {
+  return (name, lines) => {
     writeFileSync(`${workspace.folder}/${name}`, Buffer.from(lines.join("\n"), "latin1"));
     return name;
-  }
+  };
+}
+
+export function testOddInput({ workspace, viewer }) {
+  const write = writerFor(workspace);
 
   test("names stay text in every view, live and saved", async () => {
     const names = [oddFunctionName, 'a\\b"c<T>', "<!--", "bell\x01", "bad\xff"];

@@ -114,6 +114,12 @@ function useFolding(code: Code, foldsAll: boolean): [Folding, (call: string) => 
   return [folding, toggle];
 }
 
+function heatColumns(code: Code, rows: AssemblyRow[]): GridColumn<AssemblyRow>[] {
+  const self = heatColumn("Self", rows, (row) => row.self, code.self, code.column);
+  const calls = heatColumn("Calls", rows, (row) => row.called, code.total, code.column);
+  return code.self[0] === code.total[0] ? [self] : [self, calls];
+}
+
 interface Props {
   code: Code;
   foldsAll: boolean;
@@ -152,14 +158,7 @@ export function AssemblyPane({ code, foldsAll, link }: Props): JSX.Element {
     );
   }
 
-  const heat = useMemo(
-    () =>
-      [
-        heatColumn("Self", rows, (row) => row.self, code.self, code.column),
-        heatColumn("Calls", rows, (row) => row.called, code.total, code.column),
-      ].slice(0, code.self[0] === code.total[0] ? 1 : 2),
-    [rows],
-  );
+  const heat = useMemo(() => heatColumns(code, rows), [rows]);
   const addressWidth = `calc(${code.instructions.at(-1)?.address.length ?? 0}ch + 2.5rem)`;
   const columns: GridColumn<AssemblyRow>[] = [
     ...heat,

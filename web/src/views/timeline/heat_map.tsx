@@ -1,6 +1,6 @@
 // Time in two dimensions: each column is a period, usually a second, and runs from top to bottom.
 // What recurs, such as a timer or a pause, shows as a pattern.
-import type { JSX } from "preact";
+import type { DOMAttributes, JSX, TargetedPointerEvent } from "preact";
 import { useState } from "preact/hooks";
 import { useAnswer } from "../../hooks/use_answer";
 import { range, useViewport } from "../../hooks/use_viewport";
@@ -45,7 +45,7 @@ function useCellDrag(cells: Cells, onChoose: (span: Span) => void) {
   const [pointer, setPointer] = useState<Point & { cell: number }>();
   const [anchor, setAnchor] = useState<number>();
 
-  function cellAt(event: JSX.TargetedPointerEvent<HTMLElement>): number {
+  function cellAt(event: TargetedPointerEvent<HTMLElement>): number {
     const { left, top, width, height } = event.currentTarget.getBoundingClientRect();
     const index = (part: number, count: number) =>
       Math.max(0, Math.min(count - 1, Math.floor(part * count)));
@@ -55,7 +55,7 @@ function useCellDrag(cells: Cells, onChoose: (span: Span) => void) {
     );
   }
 
-  const handlers: JSX.DOMAttributes<HTMLDivElement> = {
+  const handlers: DOMAttributes<HTMLDivElement> = {
     onPointerMove: (event) =>
       setPointer({ clientX: event.clientX, clientY: event.clientY, cell: cellAt(event) }),
     onPointerLeave: () => setPointer(undefined),
