@@ -1,11 +1,13 @@
 """An oracle for stacks: each Java frame must be at an instruction that calls the next frame."""
 
+import functools
 import re
 import subprocess
 from collections import Counter
 from pathlib import Path
 
 PRINT_CALLS = Path(__file__).parent / "tools/PrintCalls.java"
+QUICK_JIT = "-XX:TieredStopAtLevel=1"
 
 # These reach a method that the bytecode does not name.
 INDIRECT = re.compile(r"InvokeDynamic|java/lang/invoke/|(Method|Var)Handle|doPrivileged")
@@ -13,7 +15,8 @@ INDIRECT = re.compile(r"InvokeDynamic|java/lang/invoke/|(Method|Var)Handle|doPri
 
 def read_methods(jdk, class_path, classes):
     """Maps (class, method, descriptor) to its calls and its lines, both by bytecode index."""
-    command = [jdk / "bin/javap", "-p", "-c", "-s", "-l", "-cp", class_path, *classes]
+    options = [f"-J{QUICK_JIT}", "-p", "-c", "-s", "-l", "-cp", class_path]
+    command = [jdk / "bin/javap", *options, *classes]
     listing = subprocess.run(command, capture_output=True, text=True, check=False).stdout
     methods, owner, name, calls, lines = {}, "", "", {}, {}
 
@@ -31,6 +34,12 @@ def read_methods(jdk, class_path, classes):
     return methods
 
 
+@functools.cache
+def listed_so_far(jdk, class_path):
+    """The classes that have been read, and their methods."""
+    return set(), {}
+
+
 def is_right(calls, lines, index, line, callee):
     start = max((start for start in lines if start <= index), default=None)
     target = calls.get(index, "")
@@ -40,12 +49,14 @@ def is_right(calls, lines, index, line, callee):
 
 def check_calls(recording, jdk, class_path):
     """Returns how many calls could be checked, and the wrong ones."""
-    printed = subprocess.check_output(["java", PRINT_CALLS, recording], text=True)
+    printed = subprocess.check_output(["java", QUICK_JIT, PRINT_CALLS, recording], text=True)
     rows = [line.split() for line in printed.splitlines()]
 
     # Classes that are generated while the program runs have no file.
     classes = {row[1] for row in rows if not re.search(r"\+|\$\$|LambdaForm\$|\$Holder", row[1])}
-    methods = read_methods(jdk, class_path, classes)
+    listed, methods = listed_so_far(jdk, class_path)
+    methods.update(read_methods(jdk, class_path, classes - listed))
+    listed.update(classes)
 
     checked, wrong = 0, Counter()
     for count, owner, name, descriptor, index, line, callee in rows:

@@ -29,7 +29,9 @@ def physical_frames(chunk):
 
     for is_leaf, frame_type, chain, key in frames:
         site = chunk.pools["CodeSite"].get(key)
-        yield Frame(is_leaf, frame_type, chain, site, site and chunk.pools["CodeBlob"][site["blob"]])
+        yield Frame(
+            is_leaf, frame_type, chain, site, site and chunk.pools["CodeBlob"][site["blob"]]
+        )
 
 
 def scope_ranges(packed):

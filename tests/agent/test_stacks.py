@@ -109,7 +109,9 @@ def test_never_takes_frames_from_where_a_collector_has_moved_them_away(work, col
 
     stacks = only(work.profile(f"{options} MovedStacks", "interval=200us"), "MovedStacks.litter")
     whole = [stack for stack in stacks if not stack[0].startswith("[incomplete")]
-    shapes = {(stack.count("MovedStacks.left"), stack.count("MovedStacks.right")) for stack in whole}
+    shapes = {
+        (stack.count("MovedStacks.left"), stack.count("MovedStacks.right")) for stack in whole
+    }
 
     assert shapes == {(20, 0), (0, 30)}
     assert stacks.share(lambda stack: stack in whole) > 0.7
