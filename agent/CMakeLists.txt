@@ -6,7 +6,7 @@ find_path(HOTLENS_JVMTI_INCLUDE jvmti.h HINTS ${java_bin}/../include NO_CMAKE_FI
 
 hotlens_layer(agent agent PUBLIC core Threads::Threads ${CMAKE_DL_LIBS} rt)
 get_target_property(sources agent SOURCES)
-list(FILTER sources EXCLUDE REGEX entry_points)
+list(FILTER sources EXCLUDE REGEX "entry_points|/allocator[.]cpp")
 set_target_properties(agent PROPERTIES SOURCES "${sources}")
 target_include_directories(agent SYSTEM PUBLIC
   ${HOTLENS_JVMTI_INCLUDE} ${HOTLENS_JVMTI_INCLUDE}/linux)
@@ -15,6 +15,9 @@ target_compile_options(agent PRIVATE -fno-exceptions -ffunction-sections)
 # Symbols are bound at once, since a signal handler must not enter the dynamic linker. The library
 # is never unloaded, since its signal handlers stay.
 add_library(libhotlens SHARED entry_points.cpp)
+if(NOT HOTLENS_SANITIZE)
+  target_sources(libhotlens PRIVATE allocator.cpp)
+endif()
 set_target_properties(libhotlens PROPERTIES
   OUTPUT_NAME hotlens
   LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}

@@ -124,3 +124,18 @@ def test_counts_what_a_full_disk_loses_and_goes_on(work):
 
     assert work.counter("lost: write failed") > 0
     assert work.counter("samples") == work.stacks("out.jfr").total() > 0
+
+
+def test_past_recordings_leave_no_memory_behind(work):
+    if "libasan" in work.run("ldd", work.agent).stdout:
+        pytest.skip("AddressSanitizer keeps what is freed")
+
+    megabytes = []
+    with work.start("-Xms16m -XX:+AlwaysPreTouch -Xint Scenarios crowd 2") as jvm:
+        for _ in range(8):
+            jvm.command("start,interval=100us,wall=2ms,file=out.jfr")
+            time.sleep(1.1)  # The background thread writes too.
+            jvm.command("stop")
+            megabytes.append(jvm.resident_megabytes())
+
+    assert megabytes[-1] - megabytes[0] <= 5
