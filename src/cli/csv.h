@@ -9,14 +9,21 @@
 
 namespace hotlens::cli {
 
-// A spreadsheet would run text that starts like a formula. An apostrophe keeps it text.
-inline std::string text_cell(std::string_view text) {
-  const std::string_view start = trim(text).substr(0, 1);
-  const bool looks_like_formula = start.find_first_of("=+-@") != std::string_view::npos;
+inline bool starts_like_formula(std::string_view text) {
+  const size_t start = text.find_first_not_of(" \"");
+  return start != std::string_view::npos &&
+         std::string_view("=+-@").find(text[start]) != std::string_view::npos;
+}
 
-  std::string cell = looks_like_formula ? "\"'" : "\"";
-  for (const char letter : printable(text)) {
-    cell.append(letter == '"' ? 2 : 1, letter);
+// A spreadsheet would run text that starts like a formula. An apostrophe keeps it text. In much of
+// Europe, a spreadsheet starts a new cell at each semicolon, whatever the quotes.
+inline std::string text_cell(std::string_view text) {
+  const std::string shown = printable(text);
+  std::string cell = starts_like_formula(trim(text)) ? "\"'" : "\"";
+
+  for (std::string_view rest = shown; !rest.empty(); rest.remove_prefix(1)) {
+    cell.append(rest.front() == '"' ? 2 : 1, rest.front());
+    cell.append(rest.front() == ';' && starts_like_formula(rest.substr(1)) ? 1 : 0, '\'');
   }
   return cell + '"';
 }
