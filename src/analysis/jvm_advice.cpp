@@ -25,6 +25,12 @@ std::string fix_for_agent_stacks(StackEnd reason, const Code& code) {
 }  // namespace
 
 std::string fix_for_jvm_stacks(StackEnd reason, const Code& code, JvmRecorder recorder) {
+  // Text and pprof name their code too.
+  if (recorder == JvmRecorder::none) {
+    return reason == StackEnd::no_call_graph
+               ? "Record stacks (perf record -g), and print them: perf script, without -G."
+               : "Run `hotlens check` on the recording that this file was made from.";
+  }
   if (reason == StackEnd::depth_limit) {
     return recorder == JvmRecorder::jdk
                ? "Keep more frames: java -XX:FlightRecorderOptions:stackdepth=2048"

@@ -7,6 +7,7 @@
 #include "cli/listing/listing_options.h"
 #include "cli/pager.h"
 #include "cli/reading.h"
+#include "sources/jfr/side_recordings.h"
 #include "support/error.h"
 #include "support/text.h"
 
@@ -34,7 +35,8 @@ bool names_a_recording(const std::string& word) {
 
   const auto status = file_status(word);
   if (!status || status->is_directory) {
-    return status && (word.find_first_of("./") != std::string::npos || file_status(word + "/data"));
+    return status && (word.find_first_of("./") != std::string::npos ||
+                      file_status(word + "/data") || !jfr::recordings_in(word).empty());
   }
 
   const auto file = File::open_regular(word);

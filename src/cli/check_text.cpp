@@ -24,9 +24,8 @@ class CheckPrinter {
                           shows_source ? fmt::format(" ({})", event.source) : ""));
     }
     if (!metadata.hostname.empty()) {
-      line(2,
-           fmt::format("recorded on {} ({} {})", metadata.hostname, metadata.architecture,
-                       metadata.os_release),
+      const std::string system(trim(metadata.architecture + " " + metadata.os_release));
+      line(2, "recorded on " + metadata.hostname + (system.empty() ? "" : " (" + system + ")"),
            Style::faint);
     }
     if (!metadata.command.empty()) {

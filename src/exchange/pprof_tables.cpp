@@ -228,13 +228,17 @@ void Tables::write_function(size_t index, ProfileMessage& profile) {
   const Label& label = stacks_.rows()[row];
   const Resolution& resolution = selection_.resolution();
 
+  const std::string name = exported_name(selection_, label, has_full_names_);
+  const std::string system_name =
+      label.function ? printable(resolution.functions[*label.function].linker_name) : "";
+
+  // If the two are equal, pprof cuts out of the name whatever looks like C++'s arguments.
+  const bool would_be_cut = system_name == name && name.find_first_of("<(") != std::string::npos;
+
   protozero::pbf_builder<FunctionField> message(profile, ProfileField::function);
   message.add_uint64(FunctionField::id, index + 1);
-  message.add_uint64(FunctionField::name,
-                     string(exported_name(selection_, label, has_full_names_)));
-  message.add_uint64(
-      FunctionField::system_name,
-      label.function ? string(resolution.functions[*label.function].linker_name) : 0);
+  message.add_uint64(FunctionField::name, string(name));
+  message.add_uint64(FunctionField::system_name, would_be_cut ? 0 : string(system_name));
   message.add_uint64(FunctionField::filename, string(resolution.files[file]));
   message.add_uint64(FunctionField::start_line, start_lines_[row]);
 }

@@ -11,6 +11,23 @@
 namespace hotlens {
 namespace {
 
+std::optional<LoadedProfile> read_without_magic(Input& input, const LoadContext& context) {
+  input.extend_head();
+
+  std::optional<LoadedProfile> loaded;
+  if (pprof::recognises(input)) {
+    loaded = pprof::read(input, context);
+  } else if (text::recognises(input)) {
+    loaded = text::read(input, context);
+  }
+
+  if (loaded) {
+    loaded->profile.diagnostics.notes.emplace_back(
+        "Unless hotlens wrote it, a file of this format does not say whether a stack is whole.");
+  }
+  return loaded;
+}
+
 std::optional<LoadedProfile> read_unpacked(Input& input, const LoadContext& context) {
   if (perf_data::recognises(input)) {
     LoadedProfile loaded = perf_data::read(input, context);
@@ -26,13 +43,7 @@ std::optional<LoadedProfile> read_unpacked(Input& input, const LoadContext& cont
   if (input.head().empty()) {
     return jfr::read_unfinished(input.name(), context);
   }
-
-  // The other formats have no magic number.
-  input.extend_head();
-  if (pprof::recognises(input)) {
-    return pprof::read(input, context);
-  }
-  return text::recognises(input) ? text::read(input, context) : std::nullopt;
+  return read_without_magic(input, context);
 }
 
 LoadedProfile read_pack(const Input& input, LoadContext context) {

@@ -3,6 +3,17 @@
 #include "support/text.h"
 
 namespace hotlens {
+namespace {
+
+uint64_t hash_of(const RecordedFunction& function) {
+  uint64_t hash = function.namesake;
+  for (const std::string* text : {&function.name, &function.full_name, &function.file}) {
+    hash = mix_bits(hash + Hash()(*text));
+  }
+  return hash;
+}
+
+}  // namespace
 
 bool is_placeholder_name(std::string_view name, std::string_view module) {
   if (name == unknown_name || name == "<unloaded>") {
@@ -45,15 +56,23 @@ CodeId CodeBuilder::named_code(std::string_view path, const BuildId& build_id, C
 }
 
 uint32_t CodeBuilder::function(CodeId code, const RecordedFunction& function) {
-  key_.assign(function.name).append(1, '\0').append(function.full_name).append(1, '\0');
-  key_.append(function.file).append(1, '\0').append(std::to_string(function.namesake));
-
   Names& names = names_[code];
-  const auto [found, is_new] = names.functions.try_emplace(key_, names.functions.size());
-  if (is_new) {
-    names.recorded->functions.push_back(function);
+  std::vector<RecordedFunction>& functions = names.recorded->functions;
+
+  const auto fields = [](const RecordedFunction& entry) {
+    return std::tie(entry.name, entry.full_name, entry.file, entry.namesake);
+  };
+
+  // The map holds no second copy of the names. One whose hash is taken tries the next.
+  for (uint64_t hash = hash_of(function);; ++hash) {
+    const auto [found, is_new] = names.functions.try_emplace(hash, functions.size());
+    if (is_new) {
+      functions.push_back(function);
+    }
+    if (is_new || fields(functions[found->second]) == fields(function)) {
+      return found->second;
+    }
   }
-  return found->second;
 }
 
 LocationId CodeBuilder::locate(CodeId code, std::span<const RecordedFrame> frames,

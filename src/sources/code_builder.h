@@ -45,7 +45,7 @@ class CodeBuilder {
  private:
   struct Names {
     std::shared_ptr<RecordedNames> recorded = std::make_shared<RecordedNames>();
-    HashMap<std::string, uint32_t> functions;
+    HashMap<uint64_t, uint32_t> functions;
     HashMap<RecordedFrame, uint32_t> frames;
   };
 
@@ -53,7 +53,6 @@ class CodeBuilder {
   std::map<std::tuple<CodeKind, std::string, std::string>, CodeId, std::less<>> named_codes_;
   std::map<CodeId, Names> names_;
   HashMap<Location, LocationId> locations_;
-  std::string key_;
 };
 
 }  // namespace hotlens

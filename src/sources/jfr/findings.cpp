@@ -20,6 +20,10 @@ void Findings::note_facts(const ChunkFacts& facts, bool has_samples) {
   all_.metadata.command = command.empty() ? facts.metadata.command : command;
   has_samples_ |= has_samples;
 
+  if (!facts.metadata.hostname.empty() && facts.metadata.hostname != all_.metadata.hostname) {
+    all_.metadata.hostname.clear();
+  }
+
   for (const auto& [name, value] : facts.counters) {
     profile_.diagnostics.counters[name] += value;
   }

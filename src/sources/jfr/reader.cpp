@@ -1,5 +1,7 @@
 #include "sources/jfr/reader.h"
 
+#include <map>
+
 #include "sources/jfr/chunk_pipeline.h"
 #include "sources/jfr/findings.h"
 #include "support/error.h"
@@ -14,6 +16,23 @@ Origin origin_of(const std::vector<MergedChunk>& chunks) {
     end_ns = std::max(end_ns, chunk.clock.start_ns + chunk.clock.duration_ns);
   }
   return {.ended = WallTime(std::chrono::nanoseconds(end_ns))};
+}
+
+// Two dumps of one recording share the chunks that they overlap in.
+void drop_copies(std::vector<ChunkSource>& sources, Diagnostics& diagnostics) {
+  std::map<std::pair<uint64_t, uint64_t>, ChunkSource> by_start;
+
+  const size_t copies = std::erase_if(sources, [&](const ChunkSource& source) {
+    const Clock& clock = source.place.clock;
+    const ChunkSource& first =
+        by_start.try_emplace({clock.start_ns, clock.start_ticks}, source).first->second;
+    return first.file_name != source.file_name &&
+           as_text(first.place.bytes) == as_text(source.place.bytes);
+  });
+
+  if (copies != 0) {
+    diagnostics.oddities["JFR chunks that another file holds too, skipped"] += copies;
+  }
 }
 
 }  // namespace
@@ -45,6 +64,7 @@ void add_recordings(std::span<const NamedBytes> files, const LoadContext& contex
       sources.push_back({file.name, place, file.outer_pid, file.is_one_of_many});
     }
   }
+  drop_copies(sources, loaded.profile.diagnostics);
 
   StackMerger stacks(loaded);
   const bool keeps_ticks = !loaded.profile.events.empty();

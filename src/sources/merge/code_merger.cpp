@@ -38,6 +38,15 @@ std::optional<std::string> identify_build(const Module& module) {
   return std::nullopt;
 }
 
+// A pack, or another path, may have what the earlier recordings of a build lacked.
+bool has_more_files(const Module& module, const Module& earlier) {
+  if (earlier.binary() == nullptr) {
+    return module.binary() != nullptr;
+  }
+  return earlier.debug_file() == nullptr && module.binary() != nullptr &&
+         module.debug_file() != nullptr;
+}
+
 }  // namespace
 
 std::vector<LocationId> CodeMerger::add(const LoadedProfile& part) {
@@ -98,9 +107,7 @@ CodeId CodeMerger::add_module(const std::shared_ptr<const Module>& module) {
   const CodeId id = found->second;
   if (is_new) {
     builder_.add_module(module);
-  } else if (is_file(code) && merged_.modules[id]->binary() == nullptr &&
-             module->binary() != nullptr) {
-    // A pack, or another path, has the binary that the earlier recordings lacked.
+  } else if (is_file(code) && has_more_files(*module, *merged_.modules[id])) {
     merged_.modules[id] = module;
     merged_.profile.codes[id] = code;
   }

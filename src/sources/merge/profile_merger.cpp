@@ -53,14 +53,20 @@ void ProfileMerger::add(LoadedProfile part, std::string_view file) {
     sample.thread = threads[sample.thread];
     sample.stack = stacks[sample.stack];
     profile_.add_sample(sample);
+
+    if (__builtin_add_overflow(weights_[sample.event], sample.weight, &weights_[sample.event])) {
+      throw Error("the weights of the files add up to more than 64 bits hold");
+    }
   }
 
-  merge_findings(source, runs_.empty(), profile_);
+  merge_findings(source, std::exchange(is_empty_, false), profile_);
   note_event_names(source);
 
   const auto [first_ns, last_ns] = source.time_span();
-  runs_.push_back({source.samples.size() != 0 ? clock_of(source) : "", profile_.samples.size(),
-                   profile_.diagnostics.losses.size(), first_ns, last_ns});
+  if (source.samples.size() != 0) {
+    runs_.push_back({clock_of(source), profile_.samples.size(), profile_.diagnostics.losses.size(),
+                     first_ns, last_ns, source.start_wall_ns()});
+  }
 }
 
 std::vector<EventId> ProfileMerger::add_events(const Profile& part) {
@@ -80,6 +86,7 @@ std::vector<EventId> ProfileMerger::add_events(const Profile& part) {
     }
     if (id == events.size()) {
       events.emplace_back(event).sample_count = 0;
+      weights_.push_back(0);
     } else {
       events[id].record_count += event.record_count;
       events[id].is_measured_by_weight |= event.is_measured_by_weight;
@@ -129,49 +136,76 @@ void ProfileMerger::note_event_names(const Profile& part) {
     }
   }
 
-  sampled_parts_ += names.empty() ? 0 : 1;
   for (const auto& name : names) {
     ++parts_with_event_[name];
   }
 }
 
-// Clocks that cannot be compared start together. A filter by time would drop or keep all samples
-// that have none, so then no sample keeps its time.
-void ProfileMerger::align_clocks() {
+// By run: what to add to its times. Different clocks meet on the wall clock if all can, and
+// otherwise start together.
+std::vector<uint64_t> ProfileMerger::find_shifts() {
   std::map<std::string, uint64_t> starts;
-  bool has_untimed = false;
+  bool knows_wall_times = true;
   for (const Run& run : runs_) {
-    if (!run.clock.empty()) {
-      uint64_t& start = starts.try_emplace(run.clock, run.first_ns).first->second;
-      start = std::min(start, run.first_ns);
-      has_untimed |= run.last_ns == 0;
-    }
+    uint64_t& start = starts.try_emplace(run.clock, run.first_ns).first->second;
+    start = std::min(start, run.first_ns);
+    knows_wall_times &= run.start_wall_ns != 0;
   }
-  if (profile_.time_span().second == 0 || (starts.size() == 1 && !has_untimed)) {
+  if (starts.size() == 1) {
+    return {};
+  }
+
+  uint64_t common_start = 0;
+  for (const auto& [clock, start] : starts) {
+    common_start = std::max(common_start, start);
+  }
+  if (!knows_wall_times) {
+    profile_.diagnostics.notes.emplace_back(
+        "The files have different clocks, so each clock counts from its first sample.");
+  }
+
+  std::vector<uint64_t> shifts;
+  for (const Run& run : runs_) {
+    shifts.push_back(knows_wall_times ? run.start_wall_ns - run.first_ns
+                                      : common_start - starts[run.clock]);
+  }
+  return shifts;
+}
+
+void ProfileMerger::align_clocks() {
+  if (profile_.time_span().second == 0) {
     return;
   }
 
-  const uint64_t common_start =
-      std::ranges::max_element(starts, {}, [](const auto& entry) { return entry.second; })->second;
+  // A filter by time would drop or keep all samples that have none.
+  const bool has_untimed = std::ranges::count(runs_, 0, &Run::last_ns) != 0;
+  if (has_untimed) {
+    profile_.diagnostics.notes.emplace_back(
+        "Some of the files have no times, so those of the others are not used.");
+    profile_.diagnostics.losses.clear();
+  }
+
+  const std::vector<uint64_t> shifts =
+      has_untimed ? std::vector<uint64_t>(runs_.size()) : find_shifts();
+  if (shifts.empty()) {
+    return;
+  }
+
   const SampleColumns all = std::exchange(profile_.samples, {});
+  std::vector<Loss>& losses = profile_.diagnostics.losses;
   size_t row = 0;
   size_t loss = 0;
 
-  for (const Run& run : runs_) {
-    const uint64_t shift = run.clock.empty() ? 0 : common_start - starts[run.clock];
-    for (; row < run.end_row; ++row) {
+  for (size_t index = 0; index < runs_.size(); ++index) {
+    for (; row < runs_[index].end_row; ++row) {
       Sample sample = all.at(row);
-      sample.time_ns = has_untimed ? 0 : sample.time_ns + shift;
+      sample.time_ns = has_untimed ? 0 : sample.time_ns + shifts[index];
       profile_.samples.push_back(sample);
     }
-    for (; loss < run.end_loss; ++loss) {
-      profile_.diagnostics.losses[loss].time_ns += shift;
+    for (; loss < std::min(runs_[index].end_loss, losses.size()); ++loss) {
+      losses[loss].time_ns += shifts[index];
     }
   }
-
-  profile_.diagnostics.notes.emplace_back(
-      has_untimed ? "Some of the files have no times, so those of the others are not used."
-                  : "The files have different clocks, so each clock counts from its first sample.");
 }
 
 void ProfileMerger::finish() {
@@ -181,10 +215,10 @@ void ProfileMerger::finish() {
   std::ranges::stable_sort(profile_.diagnostics.losses, {}, &Loss::time_ns);
 
   std::vector<std::string> names;
-  bool has_common_event = sampled_parts_ == 0;
+  bool has_common_event = runs_.empty();
   for (const auto& [event, parts] : parts_with_event_) {
     names.push_back(event.first);
-    has_common_event |= parts == sampled_parts_;
+    has_common_event |= parts == runs_.size();
   }
   if (!has_common_event) {
     profile_.diagnostics.warnings.push_back(fmt::format(

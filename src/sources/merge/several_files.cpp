@@ -1,8 +1,13 @@
 #include "sources/merge/several_files.h"
 
 #include <fmt/format.h>
+#include <xxhash.h>
+
+#include <algorithm>
+#include <set>
 
 #include "sources/any_format.h"
+#include "sources/jfr/chunk_finder.h"
 #include "sources/jfr/reader.h"
 #include "sources/merge/profile_merger.h"
 #include "support/text.h"
@@ -34,10 +39,36 @@ class ShortList {
   size_t count_ = 0;
 };
 
+// Any log whose lines end in numbers reads as folded stacks, but only as stacks of one frame.
+bool is_like_a_log(const Profile& profile) {
+  const auto is_alone = [&](StackId stack) { return profile.stacks.parent(stack) == 0; };
+  return profile.events.size() == 1 && profile.events.front().source == "folded" &&
+         std::ranges::all_of(profile.samples.stack, is_alone);
+}
+
+// Equal for a recording and its copy or pack. No two runs agree in the times of all their samples.
+std::optional<uint64_t> fingerprint(const Profile& profile) {
+  const auto hash = [](const auto& column) {
+    return XXH3_64bits(column.data(), column.size() * sizeof column.front());
+  };
+
+  const SampleColumns& samples = profile.samples;
+  if (samples.first_time_ns == samples.last_time_ns) {
+    return std::nullopt;
+  }
+  return mix_bits(mix_bits(hash(samples.time_ns)) ^ hash(samples.thread)) ^
+         mix_bits(hash(samples.weight) + hash(profile.metadata.hostname));
+}
+
+uint64_t start_of(const jfr::NamedBytes& file) {
+  const std::vector<jfr::ChunkPlace> chunks = jfr::find_chunks(file.bytes).chunks;
+  return chunks.empty() ? 0 : chunks.front().clock.start_ns;
+}
+
 class SeveralFiles {
  public:
-  SeveralFiles(const LoadContext& context, LoadedProfile& merged)
-      : context_(context), merged_(merged), merger_(merged) {
+  SeveralFiles(LoadContext context, LoadedProfile& merged)
+      : context_(std::move(context)), merged_(merged), merger_(merged) {
     // Most modules of a file give way to those of an earlier one.
     context_.loads_modules_early = false;
   }
@@ -53,20 +84,35 @@ class SeveralFiles {
       unreadable_.add(error.what());
     }
 
-    if (part) {
-      merged_.files.push_back(file.path);
+    if (!part) {
+      return;
+    }
+
+    merged_.files.push_back(file.path);
+    if (const auto print = fingerprint(part->profile);
+        print && !fingerprints_.insert(*print).second) {
+      copies_.add(file.path);
+    } else {
       merger_.add(std::move(*part), file.path);
     }
   }
 
   void finish(const std::string& name) {
-    add_jfr_files();
-    merger_.finish();
+    if (merged_.files.empty()) {
+      merged_ = read_jfr_files();
+    } else {
+      if (!jfr_files_.empty()) {
+        merger_.add(read_jfr_files(), "");
+      }
+      merger_.finish();
+    }
+    merged_.files.insert(merged_.files.end(), jfr_names_.begin(), jfr_names_.end());
 
     Diagnostics& diagnostics = merged_.profile.diagnostics;
     std::vector<std::string> warnings = std::move(cut_files_.warnings);
     unreadable_.warn("could not be read", warnings);
     foreign_.warn("held no profile", warnings);
+    copies_.warn("repeated the samples of another", warnings);
 
     if (merged_.files.empty()) {
       throw Error("{}: no profile in it{}{}", name, warnings.empty() ? "" : "; ",
@@ -91,31 +137,32 @@ class SeveralFiles {
     if (!part && !file.is_from_folder) {
       throw not_a_profile(input);
     }
-    if (!part) {
+    if (!part || (file.is_from_folder && is_like_a_log(part->profile))) {
       foreign_.add(file.path);
+      return std::nullopt;
     }
     return part;
   }
 
-  // The files of one JVM are one recording: a list of live objects replaces those before it, and
-  // memory is freed in a later file than it was allocated in.
-  void add_jfr_files() {
-    std::vector<jfr::NamedBytes> contents;
+  // The files of one JVM are one recording, in which a list of live objects replaces those before.
+  LoadedProfile read_jfr_files() {
+    std::multimap<uint64_t, jfr::NamedBytes> by_start;
     for (size_t index = 0; index < jfr_files_.size(); ++index) {
-      contents.push_back(
-          {.name = jfr_names_[index], .bytes = jfr_files_[index].bytes(), .is_one_of_many = true});
+      const jfr::NamedBytes file = {
+          .name = jfr_names_[index], .bytes = jfr_files_[index].bytes(), .is_one_of_many = true};
+      by_start.emplace(start_of(file), file);
     }
-    if (contents.empty()) {
-      return;
+
+    std::vector<jfr::NamedBytes> contents;
+    for (const auto& [start, file] : by_start) {
+      contents.push_back(file);
     }
 
     LoadedProfile part;
     jfr::add_recordings(contents, context_, part);
     std::ranges::for_each(jfr_files_, &MappedFile::verify);
     jfr_files_.clear();
-
-    merged_.files.insert(merged_.files.end(), jfr_names_.begin(), jfr_names_.end());
-    merger_.add(std::move(part), "");
+    return part;
   }
 
   LoadContext context_;
@@ -127,6 +174,8 @@ class SeveralFiles {
   Diagnostics cut_files_;
   ShortList unreadable_;
   ShortList foreign_;
+  ShortList copies_;
+  std::set<uint64_t> fingerprints_;
 };
 
 }  // namespace

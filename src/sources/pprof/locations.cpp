@@ -45,6 +45,9 @@ Locations::Locations(const Document& document, const SearchOptions& search, Load
       profile_(loaded.profile),
       codes_(loaded) {
   entries_.reserve(document.locations.size());
+  functions_.reserve(document.functions.size());
+  name_ids_.reserve(document.functions.size());
+
   for (size_t index = 0; index < document.locations.size(); ++index) {
     entries_.push_back(read(document.locations[index]));
   }
@@ -134,11 +137,14 @@ uint32_t Locations::function_of(uint64_t id, CodeId code) {
   }
 
   const Numbers<FunctionField> fields(document_.functions[index]);
-  RecordedFunction function = function_called(document_.text(fields[FunctionField::name]),
-                                              document_.text(fields[FunctionField::system_name]),
-                                              profile_.codes[code].name());
-  function.file = document_.text(fields[FunctionField::filename]);
-  function.namesake = number_namesake(function, code, fields[FunctionField::start_line]);
+  const Name name = {code, document_.text(fields[FunctionField::name]),
+                     document_.text(fields[FunctionField::system_name])};
+  const std::string_view file = document_.text(fields[FunctionField::filename]);
+
+  RecordedFunction function =
+      function_called(name.name, name.system_name, profile_.codes[code].name());
+  function.file = file;
+  function.namesake = number_namesake(name, file, fields[FunctionField::start_line]);
 
   const uint32_t recorded = codes_.function(code, function);
   if (const auto end = parse_incomplete_mark(function.name)) {
@@ -150,20 +156,24 @@ uint32_t Locations::function_of(uint64_t id, CodeId code) {
 // The format repeats a function for each file that its lines are in, and a merged profile repeats
 // it for each version. So two of one name are distinct only if both their file and their start
 // differ.
-uint32_t Locations::number_namesake(const RecordedFunction& function, CodeId code,
-                                    uint64_t start_line) {
-  const std::string name = fmt::format("{} {}\n{}\n", code, function.name, function.full_name);
-  const std::string by_start = fmt::format("{}line {}", name, start_line);
-  const std::string by_file = fmt::format("{}file {}", name, function.file);
-
-  auto found = namesakes_.find(by_start);
-  if (found == namesakes_.end() && !function.file.empty()) {
-    found = namesakes_.find(by_file);
+uint32_t Locations::number_namesake(const Name& name, std::string_view file, uint64_t start_line) {
+  const auto [found, is_new] = name_ids_.try_emplace(name, namesakes_.size());
+  const uint32_t id = found->second;
+  if (is_new) {
+    namesakes_.push_back({file, start_line});
+    return 0;
   }
 
-  const uint32_t number = found != namesakes_.end() ? found->second : namesakes_[name]++;
-  namesakes_.emplace(by_start, number);
-  namesakes_.emplace(by_file, number);
+  Namesakes& namesakes = namesakes_[id];
+  by_start_line_.try_emplace({id, namesakes.first_start_line}, 0);
+  by_file_.try_emplace({id, namesakes.first_file}, 0);
+
+  const auto same_file = file.empty() ? by_file_.end() : by_file_.find({id, file});
+  const uint32_t otherwise = same_file != by_file_.end() ? same_file->second : namesakes.count;
+  const uint32_t number = by_start_line_.try_emplace({id, start_line}, otherwise).first->second;
+
+  by_file_.try_emplace({id, file}, number);
+  namesakes.count += number == namesakes.count ? 1 : 0;
   return number;
 }
 

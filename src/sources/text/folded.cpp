@@ -32,7 +32,7 @@ std::optional<FoldedLine> split(std::string_view line) {
   const FoldedLine parts = {trim_start(trim_end(line.substr(0, space))), line.substr(space + 1)};
   const bool is_title = (parts.stack.ends_with(':') || parts.stack.ends_with('=')) &&
                         parts.stack.find(';') == std::string_view::npos;
-  const bool is_one_line = parts.stack.find('\r') == std::string_view::npos;
+  const bool is_one_line = !has_stray_byte(parts.stack);
 
   return looks_like_number(parts.count) && !parts.stack.empty() && !is_title && is_one_line
              ? std::optional(parts)

@@ -20,6 +20,10 @@ constexpr bool is_space(char letter) {
   return letter == ' ' || letter == '\t' || letter == '\r';
 }
 
+constexpr bool is_indented(std::string_view line) {
+  return !line.empty() && is_space(line.front());
+}
+
 constexpr std::string_view trim_start(std::string_view text) {
   while (!text.empty() && is_space(text.front())) {
     text.remove_prefix(1);
@@ -32,6 +36,11 @@ constexpr std::string_view trim_end(std::string_view text) {
     text.remove_suffix(1);
   }
   return text;
+}
+
+// A line end of another kind, or the zeros that a crash leaves in a file.
+inline bool has_stray_byte(std::string_view line) {
+  return line.find('\r') != std::string_view::npos || line.find('\0') != std::string_view::npos;
 }
 
 bool is_digits(std::string_view text);

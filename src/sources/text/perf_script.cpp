@@ -1,9 +1,11 @@
 #include "sources/text/perf_script.h"
 
-#include <algorithm>
+#include <array>
 
 #include "sources/task_table.h"
+#include "sources/text/perf_script_layout.h"
 #include "sources/text/perf_script_stacks.h"
+#include "sources/text/sample_line.h"
 #include "support/text.h"
 
 namespace hotlens::text {
@@ -11,47 +13,6 @@ namespace {
 
 constexpr size_t npos = std::string_view::npos;
 constexpr size_t most_events = 1000;
-constexpr size_t surveyed_lines = 2000;
-
-// How the start of the file is written. A sample's line must agree with it.
-struct Layout {
-  bool is_padded = false;
-  bool has_times = false;
-  bool has_events = false;
-};
-
-bool is_indented(std::string_view line) {
-  return is_space(line.front());
-}
-
-Layout survey(Lines lines) {
-  Layout layout;
-  size_t samples = 0;
-  size_t timed = 0;
-  size_t with_event = 0;
-
-  std::string_view line;
-  for (size_t count = 0; count < surveyed_lines && lines.next(line);) {
-    if (line.empty() || is_comment(line)) {
-      continue;
-    }
-    ++count;
-    layout.is_padded |= trim_start(line).find("  ") != npos || line.find("    ") != npos;
-
-    const SampleLine sample = parse_sample_line(line, false);
-    const bool is_detail =
-        is_indented_as_frame(line) || (is_indented(line) && sample.event.empty());
-    if (sample.time_ns || !is_detail) {
-      ++samples;
-      timed += sample.time_ns ? 1 : 0;
-      with_event += sample.event.empty() ? 0 : 1;
-    }
-  }
-
-  layout.has_times = timed != 0;
-  layout.has_events = 2 * with_event > samples;
-  return layout;
-}
 
 void read_header_comment(std::string_view line, Metadata& metadata) {
   static constexpr std::pair<std::string_view, std::string Metadata::*> fields[] = {
@@ -105,9 +66,6 @@ class ScriptReader {
     name_processes();
     profile_.samples.put_in_time_order();
     lines_.report("a sample or a frame of `perf script`", profile_.diagnostics);
-    profile_.diagnostics.notes.emplace_back(
-        "The text of perf script does not say whether a stack is whole, and has no code to "
-        "annotate. Fix: open the perf.data file.");
   }
 
  private:
@@ -123,8 +81,10 @@ class ScriptReader {
 
   // Where samples have lines of their own, blank lines mean nothing, so that more may be added.
   void follow_blank_line() {
+    const bool is_separator = follows_blank_ || !layout_.is_double_spaced;
     follows_blank_ = true;
-    if (!has_marked_samples() && !stacks_.is_empty()) {
+
+    if (is_separator && !has_marked_samples() && !stacks_.is_empty()) {
       end_sample();
     }
   }
@@ -303,21 +263,6 @@ class ScriptReader {
 };
 
 }  // namespace
-
-bool is_perf_script_line(std::string_view line) {
-  const SampleLine sample = parse_sample_line(line, true);
-  if (sample.time_ns) {
-    return true;
-  }
-
-  // Java's signatures have semicolons too, but a frame does not end in a number.
-  const bool is_stack =
-      line.find(';') != npos && is_digits(line.substr(line.find_last_of(" \t") + 1));
-  const auto frame = parse_frame_line(line);
-  return !is_stack && (!sample.frame.empty() || is_indented_as_frame(line) ||
-                       (frame && !frame->module.empty()) ||
-                       (!sample.event.empty() && (sample.tid >= 0 || sample.period)));
-}
 
 LoadedProfile read_perf_script(Lines lines) {
   LoadedProfile loaded;

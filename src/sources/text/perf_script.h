@@ -6,9 +6,6 @@
 
 namespace hotlens::text {
 
-// Whether only `perf script` would print such a line.
-bool is_perf_script_line(std::string_view line);
-
 LoadedProfile read_perf_script(Lines lines);
 
 }  // namespace hotlens::text

@@ -3,7 +3,7 @@
 
 #include "model/stack_interner.h"
 #include "sources/code_builder.h"
-#include "sources/text/perf_script_syntax.h"
+#include "sources/text/frame_line.h"
 
 namespace hotlens::text {
 

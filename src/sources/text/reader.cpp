@@ -2,8 +2,11 @@
 
 #include <iconv.h>
 
+#include <algorithm>
+
 #include "sources/text/folded.h"
 #include "sources/text/perf_script.h"
+#include "sources/text/perf_script_layout.h"
 
 namespace hotlens::text {
 namespace {
@@ -68,7 +71,12 @@ Format find_format(Lines lines) {
 }  // namespace
 
 bool recognises(const Input& input) {
-  return is_utf16(input.head()) || input.head().find('\0') == std::string_view::npos;
+  const std::string_view head = input.head();
+  const auto is_control = [](unsigned char byte) { return byte < ' ' && isspace(byte) == 0; };
+
+  // A name may hold a few. Of random bytes, one in ten is such.
+  const size_t controls = std::ranges::count_if(head, is_control);
+  return is_utf16(head) || controls <= 2 + head.size() / 50;
 }
 
 std::optional<LoadedProfile> read(const Input& input, const LoadContext& context) {
