@@ -9,7 +9,8 @@
 
 namespace hotlens {
 
-inline void read_and_query(Bytes recording) {
+// `use` is called if there are samples.
+inline void read_and_query(Bytes recording, void (*use)(const Selection&) = nullptr) {
   const File file = memory_file(recording);
   WorkerPool pool(1);
   Progress progress;
@@ -20,6 +21,9 @@ inline void read_and_query(Bytes recording) {
 
     flat_table(CallTree(selection, Grouping::function), SortOrder::self);
     assess_trust(selection);
+    if (use != nullptr && selection.sample_count() != 0) {
+      use(selection);
+    }
   } catch (const Error&) {
     // Bad input is meant to end here.
   }

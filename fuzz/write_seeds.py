@@ -51,6 +51,22 @@ def assembly_log_seeds() -> Iterator[bytes]:
                 yield log[start : start + 2500]
 
 
+def pprof_seeds() -> Iterator[bytes]:
+    script = Path(__file__).resolve().parents[1] / "tests/commands/pprof_file.py"
+    yield build(sys.executable, "-B", str(script), "OUTPUT")
+
+
+def text_profile_seeds() -> Iterator[bytes]:
+    folded = "# a comment\n[incomplete: depth limit];_Z1fv;a.so+0x1 2\r\nmain;b c 3.0\n"
+    yield folded.encode()
+    yield folded.encode("utf-16")
+
+    chain = "\t  10 g+0x1\n  a.c:3 (inlined)\n\t  10 f (/a b)\n\tff [unknown] ([kernel.kallsyms])\n"
+    yield f"# hostname : a\nb c     1/2     [000] U 1.000001:  5 cpu-clock: \n{chain}\n".encode()
+    yield f"a     1 \n{chain} ABI:2\n\n{chain}".encode()
+    yield b"  dd     1          7 cycles:           4005d6 main (/dd)\n  a.c:1\n"
+
+
 def elf_seeds() -> Iterator[bytes]:
     small = ["-O2", "-shared", "-fPIC", "-nostdlib", "-Wl,-z,noseparate-code", "-o", "OUTPUT"]
 
@@ -72,7 +88,9 @@ SEEDS: dict[str, Callable[[], Iterator[bytes]]] = {
     "jfr": jfr_seeds,
     "jitdump": jitdump_seeds,
     "perf_data": perf_data_seeds,
+    "pprof": pprof_seeds,
     "symbol_text": symbol_text_seeds,
+    "text_profile": text_profile_seeds,
 }
 
 
