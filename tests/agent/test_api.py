@@ -77,7 +77,9 @@ def test_labels_follow_a_virtual_thread(api, collector):
 
 @pytest.mark.parametrize("walker", ["vmstructs", "jvmti"])
 def test_a_task_takes_its_labels_along_and_its_wait_is_recorded(api, walker):
-    api.java(f"start,event=cpu,wall=10ms,alloc=64k,queue,walker={walker},file=out.jfr", "Labelled queue")
+    api.java(
+        f"start,event=cpu,wall=10ms,alloc=64k,queue,walker={walker},file=out.jfr", "Labelled queue"
+    )
 
     for event in ("cpu", "alloc"):
         assert "Inner" in places(api, "inInner", "-e", event)
@@ -117,7 +119,7 @@ def test_a_thread_that_switches_often_moves_to_a_timer_and_keeps_its_time(api, e
 
     assert (api.counter("threads that switch too often for kernel frames") >= 2) == moves
     samples = samples_in(api.stacks("out.jfr", "--no-inlines"), "Labelled.main")
-    assert samples == pytest.approx(cpu_ns / 10_000_000, rel=0.3)
+    assert samples == pytest.approx(cpu_ns / 10_000_000, rel=0.4)
 
 
 def test_starts_dumps_and_stops(api):

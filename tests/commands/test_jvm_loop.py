@@ -51,6 +51,8 @@ def test_an_attached_jvm_keeps_to_the_limit_and_survives_a_removed_folder(work, 
 def test_the_next_run_collects_what_a_killed_one_left(work, busy):
     with running(work, [work.program, "record", "--loop", "1h", "--", *busy("serve")]) as recorder:
         wait_until_ready(recorder)
+        second = work.hotlens("record", "--loop", "1h", "--", *busy("exit", 0), status=1)
+        assert "another hotlens" in second.stderr
     left = files_in(work / "hotlens.loop.files")
 
     work.hotlens("record", "--loop", "1h", "--", *busy("exit", 0))

@@ -1,6 +1,7 @@
 #include "record/jvm/jvm_recorder.h"
 
 #include <fcntl.h>
+#include <sys/file.h>
 
 #include <filesystem>
 #include <list>
@@ -113,15 +114,25 @@ void attach_to_family(pid_t pid, const Request& request, Attachments& attachment
   }
 }
 
+// One that a killed hotlens has left is used again, since it still holds files.
+File claim_side_folder(const std::string& output) {
+  std::vector<std::string> ignored;
+  if (side_folder::find(output, jfr::unfinished_recording_id, ignored).empty()) {
+    side_folder::create(output, jfr::unfinished_recording_id);
+  }
+
+  File format = File::open(side_folder::path_for(output) + "/format");
+  if (flock(format.descriptor(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+    throw Error("{}: another hotlens is recording a command there. Name another folder with -o.",
+                output);
+  }
+  return format;
+}
+
 std::vector<std::string> loop_launched(const record::RecordOptions& options, const Loop& loop,
                                        record::Target& target, const record::OnStart& warn) {
   LoopFolder folder(options.output, loop.limits);
-
-  // One that a killed hotlens has left still holds files.
-  std::vector<std::string> ignored;
-  if (side_folder::find(options.output, jfr::unfinished_recording_id, ignored).empty()) {
-    side_folder::create(options.output, jfr::unfinished_recording_id);
-  }
+  const File claim = claim_side_folder(options.output);
 
   // Opened each time, since the agent makes it again if it is removed.
   const std::string spool = side_folder::path_for(options.output);

@@ -58,16 +58,24 @@ void LoopFolder::store(const File& recording, const std::string& name) const {
     throw Error("{}: cannot create it: {}", path, describe_errno());
   }
 
+  // Nothing would ever delete an empty file, and a half-written chunk spoils the rest.
   const uint64_t earlier_size = output.status().size;
-  try {
-    append_chunks(recording, output);
-  } catch (const Error&) {
+  const auto undo = [&] {
     std::error_code ignored;
     std::filesystem::resize_file(path, earlier_size, ignored);
     if (earlier_size == 0) {
       std::filesystem::remove(path, ignored);
     }
+  };
+
+  try {
+    append_chunks(recording, output);
+  } catch (const Error&) {
+    undo();
     throw;
+  }
+  if (output.status().size == 0) {
+    undo();
   }
 }
 

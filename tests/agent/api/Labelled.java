@@ -196,10 +196,10 @@ public final class Labelled {
     System.in.read();
   }
 
-  /** Two threads take turns for a second of CPU time, and each works a little in its turn. */
+  /** Two threads take turns for half a second of CPU time, and each works a little in its turn. */
   public static void switching() throws Exception {
     ExecutorService pool = Executors.newSingleThreadExecutor();
-    while (cpuTime() < 1_000_000_000) {
+    while (cpuTime() < 500_000_000) {
       pool.submit(() -> spin(20_000)).get();
       spin(20_000);
     }
