@@ -186,7 +186,7 @@ std::optional<std::string> find_jdk_sources(const Modules& modules) {
   // libjvm is in lib/server, or up to JDK 8 in jre/lib/ARCH/server.
   const fs::path folder = fs::path(jvms.front()->binary()->path()).parent_path();
   for (const char* place : {"../src.zip", "../../../../src.zip"}) {
-    const std::string path = (folder / place).lexically_normal();
+    std::string path = (folder / place).lexically_normal();
     const bool fits = place == std::string_view("../src.zip") ||
                       folder.native().find("/jre/lib/") != std::string::npos;
     if (fits && File::open_regular(path)) {

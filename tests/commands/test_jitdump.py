@@ -5,6 +5,7 @@ import re
 import shutil
 import struct
 from collections import Counter
+from pathlib import Path
 
 import pytest
 from jitdump_file import (
@@ -160,7 +161,9 @@ def test_an_unwind_table_finds_the_caller(work, has_table):
 def test_another_clock_falls_back_to_the_addresses_that_are_sure(work, event, flags, start, cause):
     places = [("alone", CACHE), ("old", CACHE + 64), ("new", CACHE + 64)]
     records = [load(*place, LOOP, start + 900 + time) for time, place in enumerate(places)]
-    write_recording(work, jitdump(*records, flags=flags), (200, CACHE), (200, CACHE + 64), event=event)
+    write_recording(
+        work, jitdump(*records, flags=flags), (200, CACHE), (200, CACHE + 64), event=event
+    )
 
     assert leaves(work) == {"alone": 1, f"[jit]+{CACHE + 64:#x}": 1}
     warning = work.hotlens("report").stderr
@@ -240,7 +243,7 @@ def test_the_output_of_perf_inject_has_the_names_of_perf(work, node):
 def test_a_perf_map_gives_ranges_and_says_why_there_is_no_code(work, node):
     work.hotlens("record", "--", *node("--perf-basic-prof").split())
     for kept in (work / "hotlens.data.files").glob("perf-*.map"):
-        (work / "/tmp" / kept.name).unlink(missing_ok=True)
+        Path("/tmp", kept.name).unlink(missing_ok=True)
 
     top = work.json("regions", "--focus", "*spin*")["regions"][0]
     assert top["start"] < top["end"]

@@ -33,7 +33,7 @@ def log(shared_work, java, hsdis):
     """Records into hotlens.data, with a long time in C1, and returns what the JVM printed."""
     late = [f"-XX:Tier4{name}Threshold=9000000" for name in ("BackEdge", "Compile", "Invocation")]
     command = java(*PRINT_ALL, *late, "-XX:+DebugNonSafepoints")
-    return shared_work.hotlens("record", "-F", 2000, "--", *command, env=hsdis).stdout
+    return shared_work.hotlens("record", "-F", 4000, "--", *command, env=hsdis).stdout
 
 
 def test_ranges_and_boundaries_are_those_of_print_assembly(shared_work, log):
@@ -44,11 +44,12 @@ def test_ranges_and_boundaries_are_those_of_print_assembly(shared_work, log):
     printed = set(instruction_addresses(log))
     assert report["unattributed"] == 0
 
-    # Adapters are not printed. The stubs from before the agent's start have the size of their room.
+    # Adapters and a few stubs are not printed. One that is older than the agent fills its room.
     compared = [
         blob
         for blob in blobs.values()
-        if blob["kind"] != "adapter" and not blob["name"].startswith("flush_icache")
+        if (blob["kind"] not in ("adapter", "stub") or blob["start"] in printed)
+        and not blob["name"].startswith("flush_icache")
     ]
     assert {"c1", "c2", "interpreter"} <= {blob["kind"] for blob in compared}
     for blob in compared:
@@ -156,9 +157,11 @@ def test_a_codelet_and_a_method_that_was_only_interpreted(work, java):
 
 def test_a_small_code_cache_reuses_addresses(work):
     programs = TESTS / "cases/jvm/programs"
-    work.run(JAVA_HOME / "bin/javac", "-d", ".", "-sourcepath", programs, programs / "ClassChurn.java")
+    work.run(
+        JAVA_HOME / "bin/javac", "-d", ".", "-sourcepath", programs, programs / "ClassChurn.java"
+    )
     options = ["-XX:ReservedCodeCacheSize=4m", "-Xbatch", "-XX:TieredStopAtLevel=1"]
-    options.append("-XX:StartAggressiveSweepingAt=95")
+    options += ["-XX:+IgnoreUnrecognizedVMOptions", "-XX:StartAggressiveSweepingAt=95"]
     work.hotlens("record", "--", JAVA, *options, "-cp", ".", "ClassChurn")
 
     annotation = work.json("annotate", "ClassChurn$Plugin.run", "--no-source")

@@ -86,8 +86,11 @@ class BlobImage final : public CodeImage {
     return scopes;
   }
 
-  std::map<std::string, Md5> checksums_at(std::span<const ElfAddress>) const override { return {}; }
-  std::vector<ElfAddress> find_inlined(std::string_view) const override { return {}; }
+  std::map<std::string, Md5> checksums_at(
+      std::span<const ElfAddress> /*addresses*/) const override {
+    return {};
+  }
+  std::vector<ElfAddress> find_inlined(std::string_view /*name*/) const override { return {}; }
 
   // A constant gets a name only if it points at the very start of something.
   std::vector<std::string> name_all(std::span<const Reference> references) const override {

@@ -51,9 +51,9 @@ std::vector<Region> sampled_spots(const LocationCosts& costs) {
     }
   }
 
-  const auto in_blobs =
-      std::ranges::stable_partition(spots, [](const Region& spot) { return spot.blob == nullptr; });
-  std::ranges::stable_sort(in_blobs, [](const Region& left, const Region& right) {
+  const auto in_blobs = std::stable_partition(
+      spots.begin(), spots.end(), [](const Region& spot) { return spot.blob == nullptr; });
+  std::stable_sort(in_blobs, spots.end(), [](const Region& left, const Region& right) {
     return left.blob != right.blob ? comes_before(*left.blob, *right.blob)
                                    : left.range->start < right.range->start;
   });

@@ -65,9 +65,9 @@ class ScopeReader {
       chain_.back().function = 0;
 
       uint32_t caller = BlobScope::none;
-      for (auto scope = chain_.rbegin(); scope != chain_.rend(); ++scope) {
-        scope->caller = std::exchange(caller, content_.scopes.size());
-        content_.scopes.push_back(*scope);
+      for (; !chain_.empty(); chain_.pop_back()) {
+        chain_.back().caller = std::exchange(caller, content_.scopes.size());
+        content_.scopes.push_back(chain_.back());
       }
       content_.ranges.push_back({end, caller});
     }
