@@ -4,7 +4,7 @@ import { useEffect, useState } from "preact/hooks";
 const systemWantsDark = matchMedia("(prefers-color-scheme: dark)");
 
 export function useTheme(): [isDark: boolean, toggle: () => void] {
-  const [isDark, setDark] = useState(systemWantsDark.matches);
+  const [isDark, setDark] = useState(() => systemWantsDark.matches);
 
   useEffect(() => {
     const follow = () => setDark(systemWantsDark.matches);

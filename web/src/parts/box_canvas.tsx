@@ -27,6 +27,13 @@ function reveal(scroller: HTMLElement, depth: number, rowsBelow: number) {
   scroller.scrollTop = Math.min(depth * boxHeight, Math.max(scroller.scrollTop, least));
 }
 
+// Rows with one box tell little. If they would fill much of the view, it starts near their end.
+function skipTrunk<Item>(scroller: HTMLElement, rows: BoxRows<Item>) {
+  const fork = rows.findIndex((row) => !row.some((box) => box.right - box.left > 0.97));
+  const isLong = fork * boxHeight > 0.4 * scroller.clientHeight;
+  scroller.scrollTop = isLong ? (fork - 3) * boxHeight : 0;
+}
+
 function useBoxCursor<Item>({ rows, home, targetOf, onOpen }: Props<Item>) {
   const session = useSession();
   const [scroller, viewport] = useViewport();
@@ -34,7 +41,13 @@ function useBoxCursor<Item>({ rows, home, targetOf, onOpen }: Props<Item>) {
   const cursor = latest?.rows === rows ? latest : undefined;
 
   const element = () => scroller.current as HTMLElement;
-  useLayoutEffect(() => home && reveal(element(), home.depth, 10), [home?.depth]);
+  useLayoutEffect(() => {
+    if (home?.depth === 0) {
+      skipTrunk(element(), rows);
+    } else if (home) {
+      reveal(element(), home.depth, 10);
+    }
+  }, [home?.depth]);
 
   function pointAt(box: Box<Item> | undefined, at: Point) {
     setCursor(box && { rows, box, at: { clientX: at.clientX, clientY: at.clientY } });

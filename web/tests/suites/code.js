@@ -74,6 +74,16 @@ export function testCode({ workspace, viewer, recording, open }) {
       await viewer.settle();
       assert.ok((await instructions()).length > 5);
     });
+
+    test("another version of a method is chosen", async () => {
+      await openCode(recording.nameOf("stir"));
+      const hottest = await viewer.text("In this code");
+
+      await viewer.page.getByLabel("versions").selectOption({ index: 1 });
+      await viewer.settle();
+      assert.match(viewer.page.url(), /version=/);
+      assert.notEqual(await viewer.text("In this code"), hottest);
+    });
   } else {
     test("a click follows a call", async () => {
       await openCode("bake");

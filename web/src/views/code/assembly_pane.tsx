@@ -20,10 +20,17 @@ import { heatColumn, holdsPlace, indexOfLargest, type Link } from "./link";
 const indentPixels = 9;
 const deepestIndent = 12;
 
-function describePlace(code: Code, scope: Scope | undefined): string {
-  const path = code.files.find(({ id }) => id === scope?.file)?.path;
-  const bytecode = scope?.bytecode === undefined ? "" : ` @${scope.bytecode}`;
-  return scope && path ? `${fileNameOf(path)}:${scope.line}${bytecode}` : bytecode;
+// The file's name gives way before the line does.
+function Place({ code, scope }: { code: Code; scope: Scope | undefined }): JSX.Element {
+  const path = code.files.find(({ id }) => id === scope?.file)?.path ?? "";
+
+  return (
+    <span class="branch faint" title={path}>
+      <span class="text">{fileNameOf(path)}</span>
+      {path && `:${scope?.line ?? 0}`}
+      {scope?.bytecode !== undefined && ` @${scope.bytecode}`}
+    </span>
+  );
 }
 
 // Follows a jump or a call. Empty if there is nowhere to go.
@@ -173,11 +180,11 @@ export function AssemblyPane({ code, foldsAll, link }: Props): JSX.Element {
       width: `${width}px`,
       cell: (_, row) => <JumpArrows {...{ bundles, row, width, pointedRow }} />,
     },
-    { title: "Instruction", width: "minmax(16rem, 3fr)", cell: renderText },
+    { title: "Instruction", width: "minmax(13rem, 3fr)", cell: renderText },
     {
       title: "Line",
-      width: "minmax(5rem, 1fr)",
-      cell: (row) => <span class="text faint">{describePlace(code, linesOf(row).at(-1))}</span>,
+      width: "minmax(8rem, 1.4fr)",
+      cell: (row) => <Place code={code} scope={linesOf(row).at(-1)} />,
     },
   ];
 
@@ -187,7 +194,7 @@ export function AssemblyPane({ code, foldsAll, link }: Props): JSX.Element {
   }
 
   return (
-    <div class="pane code">
+    <div class="pane code assembly">
       <Grid<AssemblyRow>
         label="Assembly"
         {...{ columns, goTo, classOf }}

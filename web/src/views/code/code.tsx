@@ -23,19 +23,24 @@ function Versions({ code, id }: { code: Code; id: string }): JSX.Element | null 
   const versions = code.versions.filter((version) => canShow(version.id));
 
   return versions.length > 1 ? (
-    <div class="controls">
-      <Choice
-        label="Versions"
-        options={versions.map(({ id, title, detail, self }) => [
-          id,
-          [title, detail, formatShare(shareOf(self, code.column.total))]
-            .filter(Boolean)
-            .join(" · "),
-        ])}
+    <label class="controls">
+      {versions.length} versions
+      <select
+        class="versions"
         value={code.version}
-        onChoose={(version) => navigate({ function: id, version, address: "" })}
-      />
-    </div>
+        onChange={({ currentTarget }) =>
+          navigate({ function: id, version: currentTarget.value, address: "" })
+        }
+      >
+        {versions.map(({ id, title, detail, self }) => (
+          <option value={id}>
+            {[formatShare(shareOf(self, code.column.total)), title, detail]
+              .filter(Boolean)
+              .join(" · ")}
+          </option>
+        ))}
+      </select>
+    </label>
   ) : null;
 }
 

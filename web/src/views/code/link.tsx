@@ -28,6 +28,9 @@ export function indexOfLargest<Row>(rows: Row[], sizeOf: (row: Row) => number): 
   );
 }
 
+// A column with nothing larger stays pale.
+const leastHottest = 0.1;
+
 // Shares are of the function, and the heat of its hottest row.
 export function heatColumn<Row>(
   title: string,
@@ -36,7 +39,10 @@ export function heatColumn<Row>(
   whole: Cost,
   column: Column,
 ): GridColumn<Row> {
-  const hottest = rows.reduce((most, row) => Math.max(most, shareOf(costOf(row), whole)), 0);
+  const hottest = rows.reduce(
+    (most, row) => Math.max(most, shareOf(costOf(row), whole)),
+    leastHottest,
+  );
 
   function cell(row: Row) {
     const cost = costOf(row);
