@@ -39,7 +39,7 @@ void add_side_options(Command& command, SideOptions& options) {
   command.number("--confidence", {50.0, 99.9999}, options.confidence_percent,
                  "In percent, for all rows together (default: 99)");
   command.number("--noise-floor", {0.0, 100.0}, options.noise_floor_percent,
-                 "Percent of the whole that a change must exceed (default: 1.5 / runs a side)");
+                 "Percent of the whole that a change must exceed (default: 1.6 / runs a side)");
 }
 
 void split_paths(std::vector<std::string>& paths, SideOptions& sides) {

@@ -143,6 +143,16 @@ def test_labels_choose_sides_and_rows(work):
     assert (rows["runs/a"]["before"], rows["runs/a"]["after"]) == (1, 0)
 
 
+def test_one_run_does_not_blame_the_program_for_interrupts(work):
+    interrupt = "main;sort;asm_common_interrupt;blk_done_softirq"
+    for run in range(3):
+        write_folded(work, f"old/{run}", BASE)
+        write_folded(work, f"new/{run}", BASE | {interrupt: 3000})
+
+    work.hotlens("diff", "old/0", "new/0", "--fail-above", "0")
+    assert by_name(work.json("diff", "old", "new"))["blk_done_softirq"]["significant"]
+
+
 def test_different_events_are_not_compared(work):
     for name in ("cycles", "page-faults"):
         perf = PerfFile([Event(name, kind=0)])

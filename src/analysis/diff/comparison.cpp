@@ -9,9 +9,9 @@
 namespace hotlens::diff {
 namespace {
 
-// Interrupts, page faults and the luck of addresses move this much of a run's time, and nothing in
-// that run gives them away.
-constexpr double quirks_of_one_run = 0.015;
+// Page faults and the luck of addresses move this much of a run's time, and nothing in that run
+// gives them away.
+constexpr double quirks_of_one_run = 0.016;
 
 double default_least_share(const RunSides& sides, Unit unit) {
   return unit != Unit::bytes ? quirks_of_one_run / static_cast<double>(sides.fewest()) : 0;

@@ -17,6 +17,9 @@ constexpr uint64_t fewest_witness_samples = 30;
 // would.
 constexpr size_t backing_degrees_of_freedom = 6;
 
+// The floor as a part of a row's own cost, against that as a part of the whole.
+constexpr double own_floor_factor = 10;
+
 Difference with_margin(const SideMeans& means, double margin) {
   return {means.before, means.after, means.change() - margin, means.change() + margin};
 }
@@ -173,8 +176,11 @@ std::vector<Series> Judge::sum_steady_rows() const {
 double Judge::margin_of(const RowRatio& ratio) const {
   const double within = ratio.sampling + ratio.wander;
   const double beyond = std::max(ratio.means.variance - within, 0.0);
-  return std::sqrt(squared(critical_within_runs_) * within +
-                   squared(critical_between_runs_) * beyond);
+
+  // Interrupts serve the whole machine. Only repeats can show that they follow the program.
+  const double foreign = sides_.fewest() == 1 ? ratio.interrupts : 0;
+  return foreign + std::sqrt(squared(critical_within_runs_) * within +
+                             squared(critical_between_runs_) * beyond);
 }
 
 Change Judge::judge(RowSeries row) const {
@@ -211,7 +217,9 @@ Change Judge::judge(RowSeries row) const {
 
   if (change.samples_before + change.samples_after >= fewest_tested_samples) {
     const double least = least_share_ * whole_before_;
-    const bool stands_out = std::abs(adjusted) > std::max(margin, least);
+    const double smaller = std::min(cost.before, cost.before + adjusted);
+    const bool stands_out =
+        std::abs(adjusted) > std::max({margin, least, least_share_ * own_floor_factor * smaller});
 
     change.share.is_significant = stands_out && change.share.excludes_zero();
     change.cost.is_significant =

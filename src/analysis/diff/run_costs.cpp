@@ -1,5 +1,6 @@
 #include "analysis/diff/run_costs.h"
 
+#include "analysis/diff/interrupts.h"
 #include "support/error.h"
 
 namespace hotlens::diff {
@@ -118,7 +119,8 @@ RunCosts gather_costs(const Run& run, const RunRows& rows, size_t row_count, boo
                 run.profile().metadata.file_name);
   }
 
-  const std::vector<uint64_t>& times_ns = run.profile().samples.time_ns;
+  const SampleColumns& columns = run.profile().samples;
+  const std::vector<bool> interrupts = find_interrupt_stacks(run.selection->loaded());
   const uint64_t slice_size = run.event().total.samples / slices_per_run + 1;
 
   Gatherer gatherer(run.profile(), rows, row_count);
@@ -131,15 +133,16 @@ RunCosts gather_costs(const Run& run, const RunRows& rows, size_t row_count, boo
     }
 
     // The order of samples with one time means nothing.
-    if (filled >= slice_size && times_ns[sample] != last_time_ns) {
+    if (filled >= slice_size && columns.time_ns[sample] != last_time_ns) {
       gatherer.end_slice();
       filled = 0;
     }
     filled += cost.samples;
-    last_time_ns = times_ns[sample];
+    last_time_ns = columns.time_ns[sample];
 
     const auto weight = static_cast<double>(counts_samples ? cost.samples : cost.weight);
-    gatherer.add(sample, {cost.samples, weight, weight * weight / cost.samples});
+    gatherer.add(sample, {cost.samples, weight, weight * weight / cost.samples,
+                          interrupts[columns.stack[sample]] ? weight : 0});
   });
 
   gatherer.end_slice();

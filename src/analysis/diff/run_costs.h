@@ -10,12 +10,14 @@ namespace hotlens::diff {
 struct Tally {
   uint64_t samples = 0;
   double weight = 0;
-  double squared_weights = 0;  // The variance of `weight`, were the samples independent.
+  double squared_weights = 0;   // The variance of `weight`, were the samples independent.
+  double interrupt_weight = 0;  // The part of `weight` that was spent serving interrupts.
 
   Tally& operator+=(const Tally& other) {
     samples += other.samples;
     weight += other.weight;
     squared_weights += other.squared_weights;
+    interrupt_weight += other.interrupt_weight;
     return *this;
   }
 };

@@ -13,7 +13,7 @@ constexpr size_t fewest_slices = 64;
 // These come from repeated runs of unchanged programs on a busy machine; see bench/check-diff.
 constexpr double wander_threshold = 1.5;  // Slow waves beyond this times the fast ones are wander.
 constexpr double wander_gain = 24;        // Whole runs vary about as much as these waves are high.
-constexpr double most_wander = 0.5;       // As a part of the smaller side's value.
+constexpr double most_wander = 1;         // As a part of the smaller side's value.
 constexpr double least_squared_correlation = 0.25;
 
 // Whether a row that is common in a run misses an eighth of it.
@@ -94,11 +94,15 @@ Yardstick::Yardstick(const RunSides& sides, std::span<const RunCosts> costs, Row
 
 RowRatio Yardstick::measure(RowSeries row) const {
   std::vector<double> values;
+  double interrupts = 0;
+
   for (size_t run = 0; run < row.size(); ++run) {
     values.push_back(row[run]->sum.weight / references_[run].sum.weight);
+    interrupts += sides_.factor(run) * row[run]->sum.interrupt_weight / references_[run].sum.weight;
   }
 
   RowRatio ratio = {sides_.means(values), independent_variance(row)};
+  ratio.interrupts = std::abs(interrupts);
   add_variation_in_time(row, ratio);
   return ratio;
 }

@@ -21,6 +21,8 @@ struct RowRatio {
   double sampling = 0;  // Chance, and samples that come in bursts.
   double wander = 0;    // Slow swings, which a longer run does not average out.
 
+  double interrupts = 0;  // How much of the change they may have caused.
+
   bool is_phase = false;       // It is absent for long stretches, so its swings are not noise.
   std::vector<double> swings;  // The amplitudes of the slowest waves, run after run.
 
