@@ -9,6 +9,7 @@
 #include <cstdio>
 #include <filesystem>
 #include <mutex>
+#include <random>
 #include <vector>
 
 #include "support/error.h"
@@ -131,8 +132,10 @@ void Output::commit() {
 // Only a file with a name can take another's place.
 void Output::replace_final_file() const {
   const Uninterrupted uninterrupted;
+
+  // Hosts and containers that share a folder may have the same thread ids.
   const std::string partial =
-      fmt::format("{}/.hotlens-{}.partial", directory_of(final_path_), gettid());
+      fmt::format("{}/.hotlens-{}.partial", directory_of(final_path_), std::random_device()());
 
   try {
     if (!link_unnamed(file_, partial)) {
