@@ -2,8 +2,8 @@
 
 Usage: spark-submit [--master URL] spark.py DATASET QUERY [NAME=VALUE...]
 
-QUERY is summary, top, flame, versions or a file. `flame` prints folded stacks, and the others a line
-of JSON for each row. docs/fleet.md lists the parameters.
+QUERY is summary, top, flame, versions or a file. `flame` prints folded stacks, and the others a
+line of JSON for each row. docs/fleet.md lists the parameters.
 """
 
 import json

@@ -16,12 +16,14 @@ namespace {
 using Json = nlohmann::json;
 
 // The samples come as numbers, and are joined here with the few things that those stand for.
+// Version 2 stores times as differences. For frame ids that would hide from zstd what sorted stacks
+// have in common, and triple their size.
 constexpr std::string_view script = R"sql(
 CREATE TABLE frame_rows AS FROM read_json('{frame_rows}', format = 'nd', {long_lines}, columns = {{
   index: INT, frame_id: BIGINT, function: VARCHAR, full_name: VARCHAR, stable_name: VARCHAR,
   module: VARCHAR, file: VARCHAR, line: INT, inlined: BOOLEAN}});
 COPY (SELECT * EXCLUDE (index) FROM frame_rows ORDER BY module, full_name, file, line, inlined)
-  TO '{frames}' ({options});
+  TO '{frames}' ({options}, PARQUET_VERSION v2);
 
 SET VARIABLE frame_ids = (SELECT list(frame_id ORDER BY index) FROM frame_rows);
 COPY (
@@ -29,7 +31,8 @@ COPY (
          [getvariable('frame_ids')[index] FOR index IN indexes] AS frame_ids
   FROM read_json('{stack_rows}', format = 'nd', {long_lines},
                  columns = {{stack_id: BIGINT, incomplete: VARCHAR, indexes: 'INT[]'}})
-) TO '{stacks}' ({options});
+  ORDER BY indexes
+) TO '{stacks}' ({options}, PARQUET_VERSION v1);
 
 CREATE TABLE numbers AS FROM read_csv('{sample_rows}', auto_detect = false, header = false,
   columns = {{time_ns: BIGINT, context: INT, cpu: INT, stack_id: BIGINT, samples: BIGINT,
@@ -43,7 +46,7 @@ COPY (
          CASE WHEN cpu >= 0 THEN cpu END AS cpu, ({recording})::BIGINT AS recording
   FROM numbers JOIN contexts USING (context)
   ORDER BY context, time_ns
-) TO '{samples}' ({options});
+) TO '{samples}' ({options}, PARQUET_VERSION v2);
 SELECT coalesce(sum(samples), 0) FROM numbers;
 )sql";
 
@@ -53,8 +56,7 @@ WHERE numbers.context = contexts.context AND numbers.time_ns = known.time_ns
   AND contexts.tid IS NOT DISTINCT FROM known.tid AND contexts.event = known.event;
 )sql";
 
-constexpr std::string_view parquet_options =
-    "FORMAT parquet, PARQUET_VERSION v2, COMPRESSION zstd, USE_TMP_FILE false";
+constexpr std::string_view parquet_options = "FORMAT parquet, COMPRESSION zstd, USE_TMP_FILE false";
 
 // A file of rows for DuckDB to read.
 class Rows {

@@ -119,11 +119,11 @@ void Recording::cut_into_pieces() {
 uint64_t Recording::source() const {
   const Profile& profile = loaded_.profile;
   const Thread& first = profile.threads[profile.samples.thread.front()];
+  const std::string host = profile.metadata.hostname.empty()
+                               ? labels_of(no_labels)[std::string(host_label)]
+                               : profile.metadata.hostname;
 
-  return ContentHash()
-      .add(profile.metadata.hostname)
-      .add(profile.processes[first.process].pid)
-      .value();
+  return ContentHash().add(host).add(profile.processes[first.process].pid).value();
 }
 
 uint64_t Recording::wall_time_ns(size_t sample) const {
