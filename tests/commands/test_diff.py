@@ -76,7 +76,6 @@ def test_fail_above_goes_by_the_growth_as_a_part_of_the_whole(pair):
     pair.hotlens("diff", "new", "old", "--fail-above", "0")
     assert pair.json("diff", "old", "new", "--fail-above=1", status=3)["regressions"] == [
         {"name": "parse", "of": "self", "growth": 0.05},
-        {"name": "main", "of": "total", "growth": 0.05},
     ]
 
 

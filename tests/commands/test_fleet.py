@@ -165,8 +165,9 @@ def test_events_are_never_added_up(fleet):
 
 
 def test_a_flame_graph_of_mixed_rates_counts_weights(fleet):
-    write_seconds(fleet, "slow", [1, 2], events=[Event(period=1000)])
-    write_seconds(fleet, "fast", [3, 4], events=[Event(period=10)])
+    for name, period in {"slow": 1000, "fast": 10}.items():
+        lines = (f"app 7 {at}.000000: {period} cpu-clock: 1000 {name} (/app)\n" for at in "12")
+        (fleet / name).write_text("".join(lines))
     export(fleet, "slow", "fast")
 
     assert Stacks.from_folded(fleet.hotlens("query", "set", "flame").stdout).total() == 2020
