@@ -1,7 +1,9 @@
 #include "cli/each_recording.h"
 
+#include <set>
+
 #include "cli/messages.h"
-#include "sources/merge/file_list.h"
+#include "sources/merge/several_files.h"
 #include "support/error.h"
 
 namespace hotlens::cli {
@@ -15,7 +17,11 @@ std::shared_ptr<Reading> open(const ListedFile& file, ReadingOptions options, bo
 
   try {
     options.paths = {file.path};
-    return std::make_shared<Reading>(options, needs_lines);
+    auto reading = std::make_shared<Reading>(options, needs_lines);
+    if (file.is_from_folder && is_like_a_log(reading->loaded().profile)) {
+      throw Error("{}: it holds no profile", file.path);
+    }
+    return reading;
   } catch (const Error& error) {
     if (!file.is_from_folder || error.exit_status() != 1) {
       throw;
@@ -35,8 +41,19 @@ void for_each_recording(const ReadingOptions& options, bool needs_lines,
   }
 
   bool has_any = false;
+  std::set<uint64_t> fingerprints;
+
   for (const ListedFile& file : list_files(options.paths)) {
-    if (std::shared_ptr<Reading> reading = open(file, options, needs_lines)) {
+    std::shared_ptr<Reading> reading = open(file, options, needs_lines);
+    if (!reading) {
+      continue;
+    }
+
+    // A copy would pass for a repeated run that does not vary.
+    const std::optional<uint64_t> print = fingerprint(reading->loaded().profile);
+    if (print && !fingerprints.insert(*print).second) {
+      print_warning(fmt::format("skipped {}: it repeats another recording", file.path));
+    } else {
       has_any = true;
       visit(std::move(reading));
     }

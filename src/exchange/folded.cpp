@@ -37,6 +37,8 @@ void write_folded(const Selection& selection, const FoldedOptions& options, Outp
     const Cost& cost = tree.self_costs(node).front();
     if (cost.samples != 0) {
       const std::string_view frames = path.empty() ? bare_root : path;
+      // An empty first frame keeps the line from being a comment.
+      output.write(frames.starts_with('#') || frames.starts_with("//") ? ";" : "");
       output.write(frames.substr(0, frames.size() - 1));
       output.print(" {}\n", counts_weights ? cost.weight : cost.samples);
     }

@@ -222,3 +222,51 @@ def test_a_recording_compares_with_its_folded_stacks(builds):
     result = builds.json("diff", "v1.folded", "v1.data")
     assert result["event"] == "samples"
     assert all(row["before"] == row["after"] for row in result["functions"])
+
+
+def test_a_log_among_the_runs_is_no_run(work):
+    for run in range(3):
+        write_folded(work, f"old/{run}", BASE, 1 + run / 500)
+        write_folded(work, f"new/{run}", SLOWER, 1 + run / 500)
+    for side in ("old", "new"):
+        (work / side / "bench.log").write_text("iterations 1000\nelapsed ms 532\n")
+
+    done = work.hotlens("diff", "old", "new", "--fail-above", "2", status=3)
+    assert "skipped old/bench.log" in done.stderr
+    assert "iterations" not in done.stdout
+
+
+def write_script(work, name, count):
+    samples = (f"app 1 {1 + n / 1000:.3f}: 250000 cycles:\n\t1 f{n % 3} (/app)\n\n" for n in range(count))
+    (work / name).write_text("".join(samples))
+
+
+def test_a_copy_of_a_run_is_no_repeat(work):
+    write_script(work, "old", 900)
+    write_script(work, "new", 990)
+    work.shell("gzip -k old new")
+
+    done = work.hotlens("diff", "old", "old.gz", "vs", "new", "new.gz", "--fail-above", "2")
+    assert "skipped new.gz: it repeats another recording" in done.stderr
+
+
+def test_folded_stacks_are_compared_with_cycles_by_samples(work):
+    write_script(work, "script", 900)
+    work.hotlens("export", "script", "-o", "folded")
+
+    cost = by_name(work.json("diff", "folded", "script"))["f0"]["self"]["cost"]
+    assert (cost["before"], cost["after"]) == (300, 300)
+
+
+def test_the_periods_of_a_clock_in_folded_stacks_are_not_samples(work):
+    write_folded(work, "old", {"main;a": 30, "main;b": 41, "main;c": 29}, 10_101_010)
+    write_folded(work, "new", {"main;a": 36, "main;b": 37, "main;c": 27}, 10_101_010)
+
+    assert not any(row["significant"] for row in work.json("diff", "old", "new")["functions"])
+
+
+def test_a_stack_that_starts_like_a_comment_survives_a_folded_export(work):
+    (work / "stacks").write_text(";#run 2\nidle 1\n")
+    work.hotlens("export", "stacks", "-o", "again")
+
+    assert [row["name"] for row in work.json("report", "again")["rows"]] == ["#run", "idle"]

@@ -55,7 +55,9 @@ Comparison compare(std::span<const Run> runs, const ComparisonOptions& options) 
   Comparison comparison = {.has_repeats = runs.size() > 2, .has_totals = true};
   for (size_t run = 0; run < runs.size(); ++run) {
     comparison.counts_samples |=
-        runs[run].event().unit != runs.front().event().unit || runs[run].event().total.weight == 0;
+        runs[run].event().unit != runs.front().event().unit ||
+        runs[run].event().total.weight == 0 ||
+        (runs[run].event().name == "samples") != (runs.front().event().name == "samples");
     comparison.has_totals &= has_totals(runs[run], matching.runs[run]);
   }
   comparison.unit = comparison.counts_samples ? Unit::count : runs.front().event().unit;

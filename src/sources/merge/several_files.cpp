@@ -39,27 +39,6 @@ class ShortList {
   size_t count_ = 0;
 };
 
-// Any log whose lines end in numbers reads as folded stacks, but only as stacks of one frame.
-bool is_like_a_log(const Profile& profile) {
-  const auto is_alone = [&](StackId stack) { return profile.stacks.parent(stack) == 0; };
-  return profile.events.size() == 1 && profile.events.front().source == "folded" &&
-         std::ranges::all_of(profile.samples.stack, is_alone);
-}
-
-// Equal for a recording and its copy or pack. No two runs agree in the times of all their samples.
-std::optional<uint64_t> fingerprint(const Profile& profile) {
-  const auto hash = [](const auto& column) {
-    return XXH3_64bits(column.data(), column.size() * sizeof column.front());
-  };
-
-  const SampleColumns& samples = profile.samples;
-  if (samples.first_time_ns == samples.last_time_ns) {
-    return std::nullopt;
-  }
-  return mix_bits(mix_bits(hash(samples.time_ns)) ^ hash(samples.thread)) ^
-         mix_bits(hash(samples.weight) + hash(profile.metadata.hostname));
-}
-
 uint64_t start_of(const jfr::NamedBytes& file) {
   const std::vector<jfr::ChunkPlace> chunks = jfr::find_chunks(file.bytes).chunks;
   return chunks.empty() ? 0 : chunks.front().clock.start_ns;
@@ -179,6 +158,25 @@ class SeveralFiles {
 };
 
 }  // namespace
+
+bool is_like_a_log(const Profile& profile) {
+  const auto is_alone = [&](StackId stack) { return profile.stacks.parent(stack) == 0; };
+  return profile.events.size() == 1 && profile.events.front().source == "folded" &&
+         std::ranges::all_of(profile.samples.stack, is_alone);
+}
+
+std::optional<uint64_t> fingerprint(const Profile& profile) {
+  const auto hash = [](const auto& column) {
+    return XXH3_64bits(column.data(), column.size() * sizeof column.front());
+  };
+
+  const SampleColumns& samples = profile.samples;
+  if (samples.first_time_ns == samples.last_time_ns) {
+    return std::nullopt;
+  }
+  return mix_bits(mix_bits(hash(samples.time_ns)) ^ hash(samples.thread)) ^
+         mix_bits(hash(samples.weight) + hash(profile.metadata.hostname));
+}
 
 LoadedProfile read_several_files(std::span<const ListedFile> files, const std::string& name,
                                  const LoadContext& context) {

@@ -1,6 +1,7 @@
 #include "sources/text/folded.h"
 
 #include <algorithm>
+#include <numeric>
 
 #include "model/stack_interner.h"
 #include "sources/code_builder.h"
@@ -150,14 +151,28 @@ class FoldedReader {
     }
   }
 
+  // stackcollapse-perf.pl adds up periods, and a clock has only one. Counts of samples would not
+  // have so large a common factor.
+  uint64_t find_period() const {
+    constexpr uint64_t least_period = 50'000;
+
+    uint64_t period = 0;
+    for (const auto& entry : counts_) {
+      period = std::gcd(period, entry.second);
+    }
+    return counts_.size() > 2 && period >= least_period ? period : 1;
+  }
+
   void add_samples() {
+    const uint64_t period = find_period();
+
     // Nobody takes billions of samples of one stack: those are bytes or nanoseconds.
-    const bool holds_amounts =
-        std::ranges::any_of(counts_, [](const auto& entry) { return entry.second > UINT32_MAX; });
+    const bool holds_amounts = std::ranges::any_of(
+        counts_, [period](const auto& entry) { return entry.second / period > UINT32_MAX; });
 
     profile_.events.push_back({.name = "samples",
                                .source = "folded",
-                               .is_measured_by_weight = holds_amounts,
+                               .is_measured_by_weight = holds_amounts || period != 1,
                                .record_count = total_});
     profile_.diagnostics.sample_records = total_;
 
@@ -166,7 +181,7 @@ class FoldedReader {
       profile_.add_sample({.weight = count,
                            .stack = stack,
                            .thread = thread,
-                           .count = holds_amounts ? 1 : static_cast<uint32_t>(count)});
+                           .count = holds_amounts ? 1 : static_cast<uint32_t>(count / period)});
     }
   }
 
