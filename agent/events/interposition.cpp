@@ -40,8 +40,8 @@ void* look_up_symbol(void* library, const char* name) {
 }
 
 void watch_lookups(const Jvm& jvm, bool is_on) {
-  const auto real = reinterpret_cast<void*>(dlsym);
-  const auto hook = reinterpret_cast<void*>(look_up_symbol);
+  void* const real = reinterpret_cast<void*>(dlsym);
+  void* const hook = reinterpret_cast<void*>(look_up_symbol);
 
   for (const LoadedLibrary& library : LoadedLibrary::list()) {
     if (library.holds(reinterpret_cast<void*>(jvm.jvmti->functions->GetVersionNumber))) {

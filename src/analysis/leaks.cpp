@@ -18,8 +18,8 @@ bool is_in_jdk(std::string_view method) {
 
 bool is_allocator(std::string_view function) {
   constexpr std::string_view parts[] = {"alloc", "Alloc", "operator new", "Arena::", "strdup"};
-  return std::ranges::any_of(parts,
-                             [&](auto part) { return function.find(part) != function.npos; });
+  return std::ranges::any_of(
+      parts, [&](auto part) { return function.find(part) != std::string_view::npos; });
 }
 
 // The lower, the more it tells about who holds the memory.
@@ -38,11 +38,12 @@ std::optional<FunctionId> find_site(const Selection& selection, StackId stack) {
   for (; best_rank != 0 && !profile.stacks.is_root(stack); stack = profile.stacks.parent(stack)) {
     const std::span<const Frame> frames = selection.frames_of(profile.stacks.key(stack));
 
-    for (auto frame = frames.rbegin(); frame != frames.rend(); ++frame) {
-      const int rank = rank_as_site(selection.resolution().functions[frame->function], profile);
+    for (size_t index = frames.size(); index-- > 0;) {
+      const FunctionId function = frames[index].function;
+      const int rank = rank_as_site(selection.resolution().functions[function], profile);
       if (rank < best_rank) {
         best_rank = rank;
-        site = frame->function;
+        site = function;
       }
     }
   }
