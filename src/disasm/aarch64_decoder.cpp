@@ -3,12 +3,12 @@
 #include "disasm/aarch64_decoder.h"
 
 #include <capstone/capstone.h>
-#include <dlfcn.h>
 #include <fmt/core.h>
 
 #include <array>
 
 #include "support/error.h"
+#include "support/shared_library.h"
 
 namespace hotlens {
 namespace {
@@ -17,15 +17,11 @@ constexpr uint32_t instruction_size = 4;
 constexpr uint32_t nop = 0xd503201f;
 
 // Loaded on demand, because its 77,000 relocations would slow every start.
-template <typename Function>
-Function* capstone(const char* name) {
+const SharedLibrary& capstone() {
   static const std::string file = fmt::format("libcapstone.so.{}", CS_API_MAJOR);
-  static void* const library = dlopen(file.c_str(), RTLD_LAZY);
-
-  if (library == nullptr) {
-    throw Error("disassembling AArch64 code needs {}, which is not installed", file);
-  }
-  return reinterpret_cast<Function*>(dlsym(library, name));
+  static const SharedLibrary loaded(
+      file, fmt::format("disassembling AArch64 code needs {}, which is not installed", file));
+  return loaded;
 }
 
 uint32_t field(uint32_t word, unsigned lowest, unsigned width) {
@@ -103,7 +99,8 @@ class PageTracker {
 class Aarch64Decoder final : public Decoder {
  public:
   Aarch64Decoder() {
-    if (capstone<decltype(cs_open)>("cs_open")(CS_ARCH_ARM64, CS_MODE_ARM, &handle_) != CS_ERR_OK) {
+    if (HOTLENS_FUNCTION_OF(capstone(), cs_open)(CS_ARCH_ARM64, CS_MODE_ARM, &handle_) !=
+        CS_ERR_OK) {
       throw Error("the installed Capstone was built without AArch64");
     }
   }
@@ -135,8 +132,8 @@ class Aarch64Decoder final : public Decoder {
   }
 
  private:
-  decltype(&cs_disasm_iter) disassemble_ = capstone<decltype(cs_disasm_iter)>("cs_disasm_iter");
-  decltype(&cs_close) close_ = capstone<decltype(cs_close)>("cs_close");
+  decltype(&cs_disasm_iter) disassemble_ = HOTLENS_FUNCTION_OF(capstone(), cs_disasm_iter);
+  decltype(&cs_close) close_ = HOTLENS_FUNCTION_OF(capstone(), cs_close);
   csh handle_ = 0;
   PageTracker pages_;
 };

@@ -1,6 +1,5 @@
 #include "symbols/debuginfod.h"
 
-#include <dlfcn.h>
 #include <elfutils/debuginfod.h>
 
 #include <cstdlib>
@@ -8,21 +7,19 @@
 #include <mutex>
 
 #include "support/error.h"
+#include "support/shared_library.h"
 #include "support/text.h"
 
 namespace hotlens::debuginfod {
 namespace {
 
 // Loaded on demand, because it pulls in curl, which would slow every start.
-void* library() {
-  static void* const handle = dlopen("libdebuginfod.so.1", RTLD_LAZY);
-  return handle;
+const SharedLibrary& library() {
+  static const SharedLibrary loaded("libdebuginfod.so.1", "libdebuginfod.so.1 is too old");
+  return loaded;
 }
 
-template <typename Function>
-Function* function(const char* name) {
-  return reinterpret_cast<Function*>(dlsym(library(), name));
-}
+#define DEBUGINFOD(name) HOTLENS_FUNCTION_OF(library(), debuginfod_##name)
 
 // `query` calls one of the debuginfod_find functions.
 template <typename Query>
@@ -31,7 +28,7 @@ std::optional<std::string> find(const BuildId& build_id, Attempts& attempts, Que
   if (servers == nullptr || trim(servers).empty() || build_id.empty()) {
     return std::nullopt;
   }
-  if (library() == nullptr) {
+  if (!library().is_installed()) {
     attempts.push_back({"debuginfod", "libdebuginfod.so.1 is not installed"});
     return std::nullopt;
   }
@@ -40,9 +37,8 @@ std::optional<std::string> find(const BuildId& build_id, Attempts& attempts, Que
   static std::mutex mutex;
   const std::lock_guard lock(mutex);
 
-  const std::unique_ptr<debuginfod_client, decltype(&debuginfod_end)> client(
-      function<decltype(debuginfod_begin)>("debuginfod_begin")(),
-      function<decltype(debuginfod_end)>("debuginfod_end"));
+  const std::unique_ptr<debuginfod_client, decltype(&debuginfod_end)> client(DEBUGINFOD(begin)(),
+                                                                             DEBUGINFOD(end));
 
   char* path = nullptr;
   const Bytes id = build_id.bytes();
@@ -60,23 +56,19 @@ std::optional<std::string> find(const BuildId& build_id, Attempts& attempts, Que
 }  // namespace
 
 std::optional<std::string> find_executable(const BuildId& build_id, Attempts& attempts) {
-  return find(build_id, attempts, [](auto... arguments) {
-    return function<decltype(debuginfod_find_executable)>("debuginfod_find_executable")(
-        arguments...);
-  });
+  return find(build_id, attempts,
+              [](auto... arguments) { return DEBUGINFOD(find_executable)(arguments...); });
 }
 
 std::optional<std::string> find_debug_file(const BuildId& build_id, Attempts& attempts) {
-  return find(build_id, attempts, [](auto... arguments) {
-    return function<decltype(debuginfod_find_debuginfo)>("debuginfod_find_debuginfo")(arguments...);
-  });
+  return find(build_id, attempts,
+              [](auto... arguments) { return DEBUGINFOD(find_debuginfo)(arguments...); });
 }
 
 std::optional<std::string> find_source(const BuildId& build_id, const std::string& path,
                                        Attempts& attempts) {
   return find(build_id, attempts, [&](auto* client, const uint8_t* id, int size, char** found) {
-    auto* query = function<decltype(debuginfod_find_source)>("debuginfod_find_source");
-    return query(client, id, size, path.c_str(), found);
+    return DEBUGINFOD(find_source)(client, id, size, path.c_str(), found);
   });
 }
 

@@ -5,15 +5,13 @@
 #include <archive.h>
 #include <archive_entry.h>
 
+#include "support/shared_library.h"
+
 namespace hotlens::pack {
 
-// Throws if the library is not installed.
-void* find_in_libarchive(const char* name);
+const SharedLibrary& libarchive();
 
 }  // namespace hotlens::pack
 
-// LIBARCHIVE(read_new) is the function archive_read_new.
-#define LIBARCHIVE(name)                            \
-  reinterpret_cast<decltype(&archive_##name)>(      \
-      ::hotlens::pack::find_in_libarchive("archive" \
-                                          "_" #name))
+// LIBARCHIVE(read_new) is the function archive_read_new. Throws if the library is not installed.
+#define LIBARCHIVE(name) HOTLENS_FUNCTION_OF(::hotlens::pack::libarchive(), archive_##name)
