@@ -8,6 +8,7 @@ option(HOTLENS_WERROR "Treat compiler warnings as errors" OFF)
 set(HOTLENS_SANITIZE "" CACHE STRING "Value for -fsanitize=")
 
 include(cmake/compiler.cmake)
+include(cmake/old_glibc.cmake)
 
 if(HOTLENS_AGENT_ONLY)
   include(cmake/agent_only.cmake)
@@ -43,9 +44,8 @@ target_link_libraries(hotlens PRIVATE cli)
 add_subdirectory(agent)
 add_subdirectory(hsdis)
 
-# The program looks for the agent beside itself, and then here.
-install(TARGETS hotlens DESTINATION bin)
-install(TARGETS libhotlens DESTINATION lib/hotlens)
+include(cmake/install.cmake)
+include(cmake/packaging/debian.cmake)
 
 if(HOTLENS_TESTS)
   enable_testing()

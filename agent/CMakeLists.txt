@@ -22,7 +22,7 @@ set_target_properties(libhotlens PROPERTIES
   OUTPUT_NAME hotlens
   LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}
   LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
-target_link_libraries(libhotlens PRIVATE agent)
+target_link_libraries(libhotlens PRIVATE agent old_glibc)
 target_link_options(libhotlens PRIVATE -static-libstdc++ -static-libgcc
   "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map,--gc-sections,-z,now,-z,nodelete")
 

@@ -6,13 +6,13 @@ else()
 endif()
 
 # It has a folder of its own, which users put into LD_LIBRARY_PATH.
-add_library(hsdis MODULE hsdis.cpp)
+add_library(hsdis MODULE hsdis.cpp static_fmt.cpp)
 set_target_properties(hsdis PROPERTIES
   PREFIX ""
   OUTPUT_NAME ${hsdis_name}
   LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/hsdis
   LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
-target_link_libraries(hsdis PRIVATE disasm)
+target_link_libraries(hsdis PRIVATE disasm old_glibc)
 
 # A JDK may bring an older libstdc++ of its own.
 target_link_options(hsdis PRIVATE -static-libstdc++ -static-libgcc

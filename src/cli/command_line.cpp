@@ -3,8 +3,10 @@
 #include <CLI/CLI.hpp>
 
 #include "cli/command.h"
+#include "cli/grammar.h"
 #include "cli/messages.h"
 #include "support/error.h"
+#include "support/text.h"
 
 namespace hotlens::cli {
 namespace {
@@ -39,9 +41,10 @@ void add_commands(CLI::App& program) {
   add_list_command(program);
 }
 
-int parse_and_run(int count, const char* const* arguments) {
-  CLI::App program("hotlens shows where a program's time goes, and how far to trust the answer.",
-                   "hotlens");
+void define_program(CLI::App& program) {
+  program.name("hotlens");
+  program.description(
+      "hotlens shows where a program's time goes, and how far to trust the answer.");
   program.set_version_flag("--version", "hotlens " HOTLENS_VERSION);
   program.get_formatter()->column_width(help_column);
   program.get_formatter()->label("SUBCOMMAND", "COMMAND");
@@ -49,6 +52,11 @@ int parse_and_run(int count, const char* const* arguments) {
   program.require_subcommand(0, 1);
   add_commands(program);
   program.footer(program_footer);
+}
+
+int parse_and_run(int count, const char* const* arguments) {
+  CLI::App program;
+  define_program(program);
 
   try {
     program.parse(count, arguments);
@@ -66,7 +74,58 @@ int parse_and_run(int count, const char* const* arguments) {
   return usage_status;
 }
 
+OptionGrammar describe(const CLI::Option& option) {
+  OptionGrammar grammar = {.value_name = std::string(trim(option.get_option_text())),
+                           .help = option.get_description(),
+                           .group = option.get_group(),
+                           .repeats = option.get_expected_max() > 1};
+
+  for (const std::string& name : option.get_snames()) {
+    grammar.names.push_back("-" + name);
+  }
+  for (const std::string& name : option.get_lnames()) {
+    grammar.names.push_back("--" + name);
+  }
+
+  if (grammar.names.empty() && grammar.value_name.empty()) {
+    grammar.value_name = option.get_name();
+  }
+  return grammar;
+}
+
+CommandGrammar describe(const CLI::App& command) {
+  CommandGrammar grammar = {command.get_name(), command.get_description(), command.get_footer()};
+
+  for (const CLI::Option* option : command.get_options()) {
+    (option->get_positional() ? grammar.arguments : grammar.options).push_back(describe(*option));
+  }
+  for (const CLI::App* subcommand : command.get_subcommands({})) {
+    grammar.commands.push_back(describe(*subcommand));
+  }
+  return grammar;
+}
+
 }  // namespace
+
+CommandGrammar describe_program() {
+  CLI::App program;
+  define_program(program);
+  return describe(program);
+}
+
+void check_arguments(int count, const char* const* arguments) {
+  CLI::App program;
+  define_program(program);
+
+  // This comes after every check, and before the command's action. --help ends in the same way.
+  program.parse_complete_callback([] { throw CLI::Success(); });
+
+  try {
+    program.parse(count, arguments);
+  } catch (const CLI::Success&) {
+    return;
+  }
+}
 
 int run(int count, const char* const* arguments) {
   try {
