@@ -58,6 +58,7 @@ add_test(NAME cases/native COMMAND ${HOTLENS_PYTHON} -B ${CMAKE_CURRENT_SOURCE_D
   --hotlens $<TARGET_FILE:hotlens> --except split-dwarf-dwp)
 
 include(agent/tests.cmake)
+include(install/tests.cmake)
 add_test(NAME cases/native/recorded COMMAND ${HOTLENS_PYTHON} -B
   ${CMAKE_CURRENT_SOURCE_DIR}/cases/native/run
   --hotlens $<TARGET_FILE:hotlens> --recorder hotlens --except split-dwarf-dwp)
