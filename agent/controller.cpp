@@ -1,6 +1,7 @@
 #include "agent/controller.h"
 
 #include "agent/hotspot/flags.h"
+#include "agent/output/file_pattern.h"
 
 namespace hotlens::agent {
 
@@ -68,6 +69,11 @@ Result<std::string> Controller::save(const Options& options, JNIEnv* jni) {
 
   // The same pattern may give another name by now, but means the same recording.
   const std::string copy = options.file_pattern != session_->file_pattern() ? options.file : "";
+
+  // It would always be zero, and the copy would take the place of a loop's first file.
+  if (!copy.empty() && has_field(options.file_pattern, 'n')) {
+    return Error{"%n numbers only the files of a loop: leave out file, or give another name"};
+  }
 
   // After a failure the session stays, so that another file can be named.
   const bool stops = options.action == Action::stop;

@@ -71,6 +71,12 @@ def test_stays_within_the_size_limit(work):
     assert numbers == list(range(numbers[0], numbers[-1] + 1))
 
 
+def test_another_spelling_of_the_pattern_overwrites_no_file(work):
+    with work.start("Scenarios serve", "start,interval=1ms,loop=1h,file=out/%n.jfr") as jvm:
+        assert "%n numbers only" in jvm.command("stop,file=./out/%n.jfr", expect="error")
+        jvm.command("stop,file=out/%n.jfr")
+
+
 def test_a_removed_folder_comes_back_with_the_open_file(work):
     with work.start("Scenarios serve", "start,interval=1ms,loop=1h,file=out/%n.jfr") as jvm:
         jvm.wait_for_more("samples", 50)

@@ -2,15 +2,23 @@ package hotlens;
 
 import java.lang.ref.WeakReference;
 import java.util.Arrays;
+import java.util.Collections;
+import java.util.Map;
+import java.util.WeakHashMap;
+import java.util.concurrent.ForkJoinWorkerThread;
 
 /**
  * The labels of one thread. A new label is appended and hides the older ones with its key, so
  * closing a scope only cuts the log back.
  */
 final class LabelLog extends WeakReference<Thread> {
-  private static final ThreadLocal<LabelLog> CURRENT = ThreadLocal.withInitial(LabelLog::new);
+  private static final ThreadLocal<LabelLog> CURRENT = ThreadLocal.withInitial(LabelLog::find);
 
-  // Quicker to reach than that. A place goes to the first thread that wants it, until that is gone.
+  // The common pool erases the thread-locals of its workers between tasks.
+  private static final Map<Thread, LabelLog> OF_WORKERS =
+      Collections.synchronizedMap(new WeakHashMap<>());
+
+  // Quicker to reach than those. A place goes to the first thread that wants it, until that is gone.
   private static final LabelLog[] BY_THREAD_ID = new LabelLog[1024];
 
   // The largest log holds two sets of all keys with the longest values.
@@ -33,6 +41,13 @@ final class LabelLog extends WeakReference<Thread> {
 
   private LabelLog() {
     super(Thread.currentThread());
+  }
+
+  private static LabelLog find() {
+    Thread thread = Thread.currentThread();
+    return thread instanceof ForkJoinWorkerThread
+        ? OF_WORKERS.computeIfAbsent(thread, worker -> new LabelLog())
+        : new LabelLog();
   }
 
   static LabelLog current() {
