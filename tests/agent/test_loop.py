@@ -28,7 +28,10 @@ def test_each_file_stands_alone_and_together_they_hold_every_sample(work, patter
         == totals["samples"]
     )
     assert work.stacks("out", "--no-inlines").total() == totals["samples"]
-    assert "Scenarios.burn(long, int)" in work.printed("jdk.ExecutionSample", sorted(files)[-2])
+
+    last = max(files)
+    printed = work.printed("jdk.ExecutionSample", last)
+    assert printed.count("jdk.ExecutionSample {") == work.json("check", last)["samples"]
 
 
 def test_a_second_run_overwrites_nothing(work):
