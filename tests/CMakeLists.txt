@@ -52,6 +52,11 @@ if(NOT HOTLENS_SANITIZE)
   add_test(NAME viewer COMMAND node --test-reporter=spec tests/viewer.test.js
     WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}/web)
   set_tests_properties(viewer PROPERTIES ENVIRONMENT HOTLENS=$<TARGET_FILE:hotlens>)
+
+  # Debian 12's Node.js builds the page, but is too old for Playwright. Only CI must have 20.
+  if(NOT DEFINED ENV{CI})
+    set_tests_properties(viewer PROPERTIES SKIP_REGULAR_EXPRESSION "Playwright requires Node.js")
+  endif()
 endif()
 
 add_test(NAME cases/native COMMAND ${HOTLENS_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/cases/native/run

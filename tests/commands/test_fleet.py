@@ -2,15 +2,14 @@
 
 import json
 import os
-import shutil
 import struct
-import subprocess
 import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
+from conda_tools import find_duckdb
 from perf_file import Event, PerfFile
 from workspace import Stacks
 
@@ -21,9 +20,7 @@ SECOND = 10**9
 
 @pytest.fixture(scope="session")
 def duckdb():
-    command = [ROOT / "scripts/conda-program", "duckdb", "duckdb-cli=1.5.1"]
-    found = os.environ.get("HOTLENS_DUCKDB") or shutil.which("duckdb")
-    return found or subprocess.check_output(command, text=True).strip()
+    return find_duckdb()
 
 
 @pytest.fixture

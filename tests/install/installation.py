@@ -6,8 +6,6 @@ import re
 import subprocess
 from pathlib import Path
 
-import pytest
-
 ROOT = Path(__file__).resolve().parents[2]
 PROGRAMS = ROOT / "tests/install/programs"
 BUILD = Path(os.environ.get("HOTLENS", ROOT / "build/release/hotlens")).resolve().parent
@@ -26,13 +24,3 @@ def commands():
 def options_of(*command):
     declared = re.findall(r"^  (-\S+)", help_of(*command), re.MULTILINE)
     return {name for names in declared for name in names.split(",")}
-
-
-def conda_program(*arguments):
-    """Only CI must have micromamba."""
-    done = subprocess.run(arguments, capture_output=True, text=True, check=False)
-    if done.returncode != 0 and "micromamba" in done.stderr and "CI" not in os.environ:
-        pytest.skip(done.stderr)
-
-    assert done.returncode == 0, done.stderr
-    return Path(done.stdout.strip())

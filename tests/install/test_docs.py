@@ -10,8 +10,9 @@ import subprocess
 import urllib.request
 
 import pytest
+from conda_tools import find_duckdb
 from doc_commands import Line, command_lines, tabulated_options
-from installation import BUILD, ROOT, commands, conda_program, options_of
+from installation import BUILD, ROOT, commands, options_of
 from java_workspace import running, wait_for
 from workspace import Workspace
 
@@ -101,8 +102,7 @@ def inputs(work, prefix):
 
 @pytest.fixture(scope="module")
 def fleet(inputs):
-    duckdb = conda_program(ROOT / "scripts/conda-program", "duckdb", "duckdb-cli=1.5.1")
-    inputs.environment["HOTLENS_DUCKDB"] = str(duckdb)
+    inputs.environment["HOTLENS_DUCKDB"] = find_duckdb()
 
     for version, recording in (("1.3", "app.jfr"), ("1.4", "second.jfr")):
         if not (inputs / recording).exists():

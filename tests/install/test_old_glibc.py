@@ -4,7 +4,8 @@ import re
 import shutil
 
 import pytest
-from installation import ROOT, conda_program
+from conda_tools import installed_by
+from installation import ROOT
 from workspace import is_whole
 
 FLOOR = re.search(r"glibc (2\.\d+) or later", (ROOT / "docs/install.md").read_text())[1]
@@ -30,8 +31,8 @@ def test_no_symbol_is_newer_than_the_floor(work, prefix, pattern):
 @pytest.fixture(scope="module", params=[8, 25])
 def old_java(request, work, prefix):
     """The command of a JVM that runs on the old C library, which cannot see the system's."""
-    glibc = conda_program(ROOT / "scripts/install-glibc", FLOOR)
-    jdk = conda_program(ROOT / "scripts/install-jdk", str(request.param))
+    glibc = installed_by("install-glibc", FLOOR)
+    jdk = installed_by("install-jdk", str(request.param))
 
     # The launcher looks for the JDK around /proc/self/exe, which will be the dynamic linker.
     home = work / f"jdk-{request.param}"
