@@ -1,14 +1,13 @@
 #include "analysis/timeline.h"
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 
 namespace hotlens {
 namespace {
 
 using Role = TrackLine::Role;
-
-constexpr uint32_t no_line = UINT32_MAX;
 
 bool is_clock(const Event& event) {
   return event.unit == Unit::nanoseconds && !event.is_measured_by_weight;
@@ -67,6 +66,101 @@ void spread(BinPlacer::Extent extent, double weight, std::span<double> bins) {
     bins[bin] += density * (std::min(end, left + 1) - std::max(extent.start, left));
   }
 }
+
+// A series is one line of one track.
+class BinWeigher {
+ public:
+  BinWeigher(const Selection& selection, TimeBins bins, std::span<const TrackLine> lines,
+             std::span<const uint32_t> track_of_thread, uint32_t track_count)
+      : selection_(selection),
+        columns_(selection.profile().samples),
+        bins_(bins),
+        placer_(selection.profile(), bins),
+        series_count_(track_count * lines.size()),
+        line_of_event_(selection.profile().events.size(), series_count_) {
+    for (uint32_t line = 0; line < lines.size(); ++line) {
+      for (const EventId event : lines[line].events) {
+        line_of_event_[event] = line;
+      }
+    }
+    for (const uint32_t track : track_of_thread) {
+      first_series_of_thread_.push_back(track != no_track ? track * lines.size() : series_count_);
+    }
+  }
+
+  void add(RowRange rows, double* weights) const {
+    for (size_t sample = rows.first; sample < rows.end;) {
+      const auto [bin, end] = find_inner_run({sample, rows.end});
+
+      if (end > sample + series_count_) {
+        add_to_one_bin({sample, end}, weights + bin);
+        sample = end;
+      }
+      for (const size_t stop = std::min(std::max(end, sample + spread_at_once), rows.end);
+           sample < stop; ++sample) {
+        spread_sample(sample, weights);
+      }
+    }
+  }
+
+ private:
+  static constexpr size_t spread_at_once = 64;
+
+  // `series_count_` for a sample that is in none.
+  uint32_t series_of(size_t sample) const {
+    return std::min(series_count_, first_series_of_thread_[columns_.thread[sample]] +
+                                       line_of_event_[columns_.event[sample]]);
+  }
+
+  // The bin of the first row, and the end of the rows that lie wholly in it whatever their weights.
+  std::pair<size_t, size_t> find_inner_run(RowRange rows) const {
+    const auto position_of = [this](uint64_t time_ns) {
+      return static_cast<int64_t>(time_ns - columns_.first_time_ns - bins_.start_ns) /
+             bins_.bin_ns();
+    };
+    const double reach = bins_.reach_ns / bins_.bin_ns();
+    const double position = position_of(columns_.time_ns[rows.first]);
+    const double bin = std::floor(position);
+
+    const auto is_inner = [&](uint64_t time_ns) { return position_of(time_ns) + reach < bin + 1; };
+    if (!columns_.is_in_time_order || bin < 0 || bin >= bins_.count || position - reach < bin ||
+        !is_inner(columns_.time_ns[rows.first])) {
+      return {0, rows.first};
+    }
+
+    const auto times = columns_.time_ns.begin();
+    return {bin, std::partition_point(times + rows.first, times + rows.end, is_inner) - times};
+  }
+
+  // Nearly all samples of a large profile come this way, which reads no times and does not branch.
+  void add_to_one_bin(RowRange rows, double* weights) const {
+    std::vector<uint64_t> sums(series_count_ + 1);
+
+    for (size_t sample = rows.first; sample < rows.end; ++sample) {
+      sums[series_of(sample)] += columns_.weight[sample] * selection_.passes_filters(sample);
+    }
+    for (size_t series = 0; series < series_count_; ++series) {
+      weights[series * bins_.count] += sums[series];
+    }
+  }
+
+  void spread_sample(size_t sample, double* weights) const {
+    if (const size_t series = series_of(sample);
+        series != series_count_ && selection_.passes_filters(sample)) {
+      spread(placer_.extent_of(sample), columns_.weight[sample],
+             {weights + series * bins_.count, bins_.count});
+    }
+  }
+
+  const Selection& selection_;
+  const SampleColumns& columns_;
+  TimeBins bins_;
+  BinPlacer placer_;
+
+  uint32_t series_count_;
+  std::vector<uint32_t> line_of_event_;
+  std::vector<uint32_t> first_series_of_thread_;
+};
 
 }  // namespace
 
@@ -132,30 +226,11 @@ std::vector<TrackLine> choose_lines(const Selection& selection) {
 std::vector<double> weigh_bins(const Selection& selection, TimeBins bins,
                                std::span<const TrackLine> lines,
                                std::span<const uint32_t> track_of_thread, uint32_t track_count) {
-  const SampleColumns& columns = selection.profile().samples;
-  const BinPlacer placer(selection.profile(), bins);
+  const BinWeigher weigher(selection, bins, lines, track_of_thread, track_count);
 
-  std::vector<uint32_t> line_of_event(selection.profile().events.size(), no_line);
-  for (uint32_t index = 0; index < lines.size(); ++index) {
-    for (const EventId event : lines[index].events) {
-      line_of_event[event] = index;
-    }
-  }
-
-  const auto add = [&](RowRange share, double* weights) {
-    for (size_t sample = share.first; sample < share.end; ++sample) {
-      const uint32_t track = track_of_thread[columns.thread[sample]];
-      const uint32_t line = line_of_event[columns.event[sample]];
-
-      if (track != no_track && line != no_line) {
-        const int64_t weight = columns.weight[sample] * selection.passes_filters(sample);
-        spread(placer.extent_of(sample), weight,
-               {weights + (track * lines.size() + line) * bins.count, bins.count});
-      }
-    }
-  };
   return sum_in_shares<double>(rows_near(selection, bins), selection.threads(),
-                               track_count * lines.size() * bins.count, add);
+                               track_count * lines.size() * bins.count,
+                               [&](RowRange rows, double* weights) { weigher.add(rows, weights); });
 }
 
 }  // namespace hotlens

@@ -46,7 +46,10 @@ std::vector<LabelId> LabelTable::labels_of(LabelSetId set) const {
 
   const auto key_of = [this](LabelId label) -> std::string_view { return labels_[label].key; };
   std::ranges::stable_sort(latest_first, {}, key_of);
-  latest_first.erase(std::ranges::unique(latest_first, {}, key_of).begin(), latest_first.end());
+
+  const auto share_key = [&](LabelId left, LabelId right) { return key_of(left) == key_of(right); };
+  latest_first.erase(std::unique(latest_first.begin(), latest_first.end(), share_key),
+                     latest_first.end());
   return latest_first;
 }
 

@@ -187,3 +187,23 @@ def test_a_label_in_the_page_narrows_those_of_the_command_line(work):
 
     with serve(work, "one", "two", "--label", "file=one", "--label", "file=two") as served:
         assert totals_in_table(served, f="label:file=two") == {"main": [[5, 5]]}
+
+
+def test_coarse_bins_hold_what_their_fine_bins_hold(work):
+    """Many samples in a bin take another way through the code than few."""
+    chance = random.Random(1)
+    recording = PerfFile()
+    times = sorted(chance.randrange(10**9) for _ in range(20_000))
+    samples = [
+        recording.sample(0x1000, time=time + 1, tid=PID + time % 3, period=chance.randrange(10**6))
+        for time in times
+    ]
+    (work / "perf.data").write_bytes(recording.file(*samples))
+
+    with serve(work, "perf.data") as served:
+        span = {"start": 10**7, "end": 99 * 10**7, "f": "drop-threads:1"}
+        coarse, fine = (served.ask("rate", bins=bins, **span)["weights"] for bins in (7, 7000))
+
+    sums = [sum(fine[start : start + 1000]) for start in range(0, 7000, 1000)]
+    assert coarse == pytest.approx(sums, abs=500)
+    assert min(coarse) > 10**8

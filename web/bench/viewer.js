@@ -62,8 +62,21 @@ function planActions(overview, flame, table, round) {
   };
 }
 
-function peakMegabytes(pid) {
-  return Math.round(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, "utf8"))[1] / 1024);
+function megabytes(pid, field) {
+  const status = readFileSync(`/proc/${pid}/status`, "utf8");
+  return Math.round(new RegExp(`${field}:\\s*(\\d+)`).exec(status)[1] / 1024);
+}
+
+// As Chromium's task manager counts it: without the browser's own code, which all tabs share.
+async function watchTabMemory(browser) {
+  const session = await browser.newBrowserCDPSession();
+  const { processInfo } = await session.send("SystemInfo.getProcessInfo");
+  const tabs = processInfo.filter(({ type }) => type === "renderer").map(({ id }) => id);
+  const largest = (field) => Math.max(...tabs.map((pid) => megabytes(pid, field)));
+
+  let peak = 0;
+  setInterval(() => (peak = Math.max(peak, largest("RssAnon") + largest("RssShmem"))), 100).unref();
+  return () => `${peak} MB (${largest("VmHWM")} MB resident with the browser's code)`;
 }
 
 function spread(times) {
@@ -100,6 +113,7 @@ try {
   console.log(`loading: ${Math.round(loaded - started)} ms`);
   console.log(`first flame graph after that: ${Math.round(performance.now() - loaded)} ms`);
 
+  const describeTabMemory = await watchTabMemory(browser);
   const ask = async (question) => (await fetch(`${address}api/${question}`)).json();
   const facts = await Promise.all(
     ["overview", "flame", "table?by=function&sort=total:0&count=200"].map(ask),

@@ -3,7 +3,7 @@ import type { Answers, Route } from "../api";
 import type { Backend } from "./backend";
 
 // Enough for Back to need no question.
-const keptAnswers = 24;
+const keptAnswers = 16;
 
 async function fetchAnswer(address: string, signal?: AbortSignal): Promise<unknown> {
   let response: Response;

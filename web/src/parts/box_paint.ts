@@ -1,4 +1,5 @@
 // Draws the rows of boxes of a flame graph or a flame chart.
+import { themeColour } from "../model/colours";
 import { shortenName } from "../model/names";
 
 export interface Box<Item> {
@@ -7,7 +8,7 @@ export interface Box<Item> {
   depth: number;
   left: number; // From 0 to 1.
   right: number;
-  fill: string;
+  fill: () => string; // Most boxes are never in sight.
   isFaded?: boolean;
   isHatched?: boolean;
 }
@@ -37,7 +38,8 @@ export function paintBoxes<Item>(
   rows: BoxRows<Item>,
   view: { width: number; height: number; top: number },
 ): void {
-  context.font = `12px ${getComputedStyle(document.body).getPropertyValue("--mono")}`;
+  const fadedText = themeColour("text");
+  context.font = `12px ${themeColour("mono")}`;
   context.textBaseline = "middle";
   const letterWidth = context.measureText("m").width;
 
@@ -49,17 +51,17 @@ export function paintBoxes<Item>(
     const top = box.depth * boxHeight - view.top;
 
     context.globalAlpha = box.isFaded ? 0.35 : 1;
-    context.fillStyle = box.fill;
+    context.fillStyle = box.fill();
     context.fillRect(left, top, width, boxHeight - 1);
     if (box.isHatched) {
-      context.fillStyle = (hatching ??= makeHatching(context)) ?? box.fill;
+      context.fillStyle = (hatching ??= makeHatching(context)) ?? box.fill();
       context.fillRect(left, top, width, boxHeight - 1);
     }
 
     const letters = Math.floor((width - 1.5 * padding) / letterWidth);
     if (letters >= fewestLetters) {
       context.globalAlpha = box.isFaded ? 0.8 : 1;
-      context.fillStyle = box.isFaded ? getComputedStyle(document.body).color : "#15171c";
+      context.fillStyle = box.isFaded ? fadedText : "#15171c";
       context.fillText(shortenName(box.name, letters), left + padding, top + boxHeight / 2);
     }
   }

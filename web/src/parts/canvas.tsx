@@ -17,11 +17,19 @@ export function Canvas({ width, height, paint, inputs }: Props): JSX.Element {
   useLayoutEffect(
     () => {
       const canvas = element.current as HTMLCanvasElement;
-      canvas.width = Math.round(width * devicePixelRatio);
-      canvas.height = Math.round(height * devicePixelRatio);
+      const size = {
+        width: Math.round(width * devicePixelRatio),
+        height: Math.round(height * devicePixelRatio),
+      };
+
+      // Setting the size allocates new pixels, even if it is the same.
+      if (canvas.width !== size.width || canvas.height !== size.height) {
+        Object.assign(canvas, size);
+      }
 
       const context = canvas.getContext("2d");
-      if (context && canvas.width > 0 && canvas.height > 0) {
+      if (context && size.width > 0 && size.height > 0) {
+        context.reset();
         context.scale(devicePixelRatio, devicePixelRatio);
         paint(context);
       }

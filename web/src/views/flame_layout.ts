@@ -21,6 +21,7 @@ export interface FlameLayout {
 
 const narrowestShare = 1 / 5000;
 const longestLegend = 10;
+const leastInLegend = 1 / 500;
 const incompleteKind = 1;
 
 // Less than this is noise in any but the longest recordings, and must not get the full colour.
@@ -61,13 +62,18 @@ function painterFor(look: Look, zoomed: TreeNode): Painter {
 // Incomplete stacks stand apart, at the right.
 function inOrder(nodes: TreeNode[]): TreeNode[] {
   const rank = (node: TreeNode) => Number(node.kind === incompleteKind);
-  return nodes.toSorted((a, b) => rank(a) - rank(b) || compareValues(a.name, b.name));
+  return nodes.length < 2
+    ? nodes
+    : nodes.toSorted((a, b) => rank(a) - rank(b) || compareValues(a.name, b.name));
 }
 
 function legendOf(rows: BoxRows<TreeNode>, painter: Painter): [string, string][] {
   const areas = new Map<string, { fill: string; area: number }>();
 
-  for (const box of rows.slice(1).flat()) {
+  for (const box of rows
+    .slice(1)
+    .flat()
+    .filter(({ left, right }) => right - left > leastInLegend)) {
     const [name, fill] = painter.legendOf(box.item);
     areas.set(name, { fill, area: (areas.get(name)?.area ?? 0) + box.right - box.left });
   }
@@ -87,8 +93,12 @@ export function layOutFlame(zoomed: TreeNode, look: Look): FlameLayout {
     const isRemoved = look.columns.isComparison && node.total[0]?.[0] === 0;
 
     addBox(rows, {
-      ...{ item: node, name: node.name, depth: node.depth, left, right },
-      fill: painter.fillOf(node),
+      item: node,
+      name: node.name,
+      depth: node.depth,
+      left,
+      right,
+      fill: () => painter.fillOf(node),
       isFaded: look.search ? !isMatch : node.depth < zoomed.depth,
       isHatched: isIncomplete || isRemoved,
     });

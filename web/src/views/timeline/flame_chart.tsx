@@ -39,8 +39,11 @@ function layOut(
 
     addBox(rows, {
       item: { function: sampled, span: { start: timeAt(first), end: timeAt(end) } },
-      ...{ name: sampled.name, depth, left: first / bins, right: end / bins },
-      fill: colourOfKind(overview.kinds[kind], sampled.name, isDark),
+      name: sampled.name,
+      depth,
+      left: first / bins,
+      right: end / bins,
+      fill: () => colourOfKind(overview.kinds[kind], sampled.name, isDark),
     });
   }
   return rows;
