@@ -32,7 +32,7 @@ Json answer_rate(const Stage& stage, const Query& query);
 // `start`, `end`, `bins`, `threads`
 Json answer_tracks(const Stage& stage, const Query& query);
 
-// `start`, `end`, `bins`, `thread`
+// `start`, `end`, `bins`, `thread`, `depth`
 Json answer_chart(const Stage& stage, const Query& query);
 
 // `function`, `side`, `version`

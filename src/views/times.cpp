@@ -14,7 +14,7 @@ constexpr uint64_t most_rate_bins = 200'000;
 constexpr uint64_t most_pixels = 8000;
 constexpr size_t most_tracks = 256;
 constexpr size_t most_track_cells = 4'000'000;
-constexpr uint32_t deepest_chart = 512;
+constexpr uint32_t deepest_chart = 4096;
 
 // The height of a track's bar goes from zero to this.
 constexpr double full_level = 1000;
@@ -111,16 +111,17 @@ Json answer_chart(const Stage& stage, const Query& query) {
   const Forest::Member& member = scene->forest().members.front();
   const ThreadId thread =
       query.number("thread", 0, scene->selection().profile().threads.size() - 1);
+  const uint32_t depth = query.number("depth", 1, deepest_chart);
 
   FunctionList functions(stage.catalog());
   std::vector<uint32_t> boxes;
   for (const ChartBox& box : chart_thread(scene->selection(), *member.tree, thread,
-                                          bins_of(stage, query, most_pixels), deepest_chart)) {
+                                          bins_of(stage, query, most_pixels), depth)) {
     boxes.insert(boxes.end(),
                  {functions.index_of(member.shared_keys[box.key]), static_cast<uint32_t>(box.kind),
                   box.depth, box.first_bin, box.end_bin});
   }
-  return {{"functions", functions.take()}, {"boxes", boxes}, {"deepest", deepest_chart}};
+  return {{"functions", functions.take()}, {"boxes", boxes}};
 }
 
 }  // namespace hotlens::views

@@ -75,8 +75,13 @@ async function watchTabMemory(browser) {
   const largest = (field) => Math.max(...tabs.map((pid) => megabytes(pid, field)));
 
   let peak = 0;
-  setInterval(() => (peak = Math.max(peak, largest("RssAnon") + largest("RssShmem"))), 100).unref();
-  return () => `${peak} MB (${largest("VmHWM")} MB resident with the browser's code)`;
+  const measure = () => (peak = Math.max(peak, largest("RssAnon") + largest("RssShmem")));
+  const timer = setInterval(measure, 100);
+
+  return () => {
+    clearInterval(timer);
+    return `${peak} MB (${largest("VmHWM")} MB resident with the browser's code)`;
+  };
 }
 
 function spread(times) {
@@ -136,15 +141,8 @@ try {
   console.log("milliseconds, median (worst):");
   console.table(results);
 
-  const { processInfo } = await (
-    await browser.newBrowserCDPSession()
-  ).send("SystemInfo.getProcessInfo");
-  const tabs = processInfo
-    .filter(({ type }) => type === "renderer")
-    .map(({ id }) => peakMegabytes(id));
-  console.log(
-    `peak resident memory: tab ${Math.max(...tabs)} MB, server ${peakMegabytes(workspace.servers[0].pid)} MB`,
-  );
+  console.log(`the tab's peak memory: ${describeTabMemory()}`);
+  console.log(`the server's: ${megabytes(workspace.servers[0].pid, "VmHWM")} MB`);
   viewer.problems.forEach((problem) => console.log(problem));
 } finally {
   await browser.close();

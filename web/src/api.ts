@@ -174,7 +174,6 @@ export interface Tracks {
 export interface Chart {
   functions: SampledFunction[];
   boxes: number[]; // Five for each: function, kind, depth, first bin, end bin.
-  deepest: number;
 }
 
 // In a chain, the lines of the outer frames are those of the calls.

@@ -1,7 +1,7 @@
 // Asks a question whenever it changes.
 import { useLayoutEffect, useState } from "preact/hooks";
 import type { Answers, Route } from "../api";
-import { without } from "../model/filters";
+import { collapseRecursion, noInlines, without } from "../model/filters";
 import { makeQuery, useSession, type Parameters } from "../session";
 import type { State } from "../state";
 
@@ -21,10 +21,16 @@ export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
-// The views of time have their own span, so no filter of time can change their answers.
+// The views of time have their own span, and only the flame chart shows frames. Filters that cannot
+// change an answer must not cost a question.
+const idleVerbs: Partial<Record<Route, string[]>> = {
+  rate: ["time", "baseline", "fold", noInlines, collapseRecursion],
+  tracks: ["time", "baseline", "fold", noInlines, collapseRecursion],
+  chart: ["time", "baseline"],
+};
+
 function stateFor(route: Route, state: State): State {
-  const showsTime = route === "rate" || route === "tracks" || route === "chart";
-  return showsTime ? { ...state, filters: without(state.filters, "time", "baseline") } : state;
+  return { ...state, filters: without(state.filters, ...(idleVerbs[route] ?? [])) };
 }
 
 // Without parameters there is nothing to ask yet.

@@ -11,6 +11,7 @@ interface Props<Item> {
   label: string;
   rows: BoxRows<Item>;
   home?: Box<Item> | undefined; // Where the keys start. It is kept in sight.
+  onSight?: (rows: number) => void; // How many rows reach the bottom of the view.
   targetOf: (item: Item) => Target | undefined;
   describe: (item: Item) => ComponentChildren;
   onOpen: (box: Box<Item>) => void;
@@ -101,6 +102,9 @@ function useBoxCursor<Item>({ rows, home, targetOf, onOpen }: Props<Item>) {
 export function BoxCanvas<Item>(props: Props<Item>): JSX.Element {
   const { rows } = props;
   const { scroller, viewport, cursor, handlers } = useBoxCursor(props);
+
+  const sightedRows = Math.ceil((viewport.top + viewport.height) / boxHeight);
+  useLayoutEffect(() => props.onSight?.(sightedRows), [sightedRows]);
 
   const outline = cursor && {
     left: cursor.box.left * viewport.width,

@@ -1,6 +1,6 @@
 // The stacks of one thread, in the order of time.
 import type { JSX } from "preact";
-import { useMemo } from "preact/hooks";
+import { useMemo, useState } from "preact/hooks";
 import type { Chart, SampledFunction } from "../../api";
 import { useAnswer } from "../../hooks/use_answer";
 import { colourOfKind } from "../../model/colours";
@@ -15,6 +15,10 @@ import { binsFor } from "./rate_graph";
 import type { TimeProps } from "./timeline";
 
 const binPixels = 2;
+
+// Deeper rows are asked for as the user scrolls near them.
+const rowsAtOnce = 16;
+const mostRows = 4096;
 
 interface Visit {
   function: SampledFunction;
@@ -62,7 +66,13 @@ function describe({ function: sampled, span }: Visit): JSX.Element {
   );
 }
 
-function Boxes({ chart, span, bins, onChoose }: TimeProps & { chart: Chart; bins: number }) {
+interface BoxesProps extends TimeProps {
+  chart: Chart;
+  bins: number;
+  onSight: (rows: number) => void;
+}
+
+function Boxes({ chart, span, bins, onChoose, onSight }: BoxesProps) {
   const session = useSession();
   const rows = useMemo(() => layOut(chart, span, bins, session), [chart, session.isDark]);
 
@@ -72,7 +82,7 @@ function Boxes({ chart, span, bins, onChoose }: TimeProps & { chart: Chart; bins
   return (
     <BoxCanvas
       label="Flame chart"
-      {...{ rows, describe }}
+      {...{ rows, describe, onSight }}
       targetOf={(visit) => ({ name: visit.function.name, function: visit.function })}
       onOpen={(box) => onChoose(box.item.span)}
     />
@@ -86,13 +96,14 @@ export function FlameChart({ span, width, onChoose }: TimeProps & { width: numbe
   const threads = all.filter(({ id }) => kept.has(id));
   const thread = threads.find(({ id }) => String(id) === state.thread) ?? threads[0];
 
+  const [depth, setDepth] = useState(2 * rowsAtOnce);
+  const onSight = (rows: number) =>
+    setDepth(Math.min(mostRows, Math.max(depth, rowsAtOnce * Math.ceil((rows + 4) / rowsAtOnce))));
+
   const bins = binsFor(width, binPixels);
   const asked = useAnswer(
     "chart",
-    thread && width > 0 ? { ...span, bins, thread: thread.id } : undefined,
-  );
-  const isCut = asked.answer?.boxes.some(
-    (value, index) => index % 5 === 2 && value + 1 === asked.answer?.deepest,
+    thread && width > 0 ? { ...span, bins, depth, thread: thread.id } : undefined,
   );
 
   return (
@@ -102,11 +113,12 @@ export function FlameChart({ span, width, onChoose }: TimeProps & { width: numbe
         <p class="faint">
           Each column shows one stack of {formatDuration((span.end - span.start) / bins)}. Click a
           thread's name for its chart, or a box for its span.
-          {isCut && ` Only the first ${asked.answer?.deepest ?? 0} frames are drawn.`}
         </p>
       </div>
       {thread && (
-        <Loaded asked={asked}>{(chart) => <Boxes {...{ chart, span, bins, onChoose }} />}</Loaded>
+        <Loaded asked={asked}>
+          {(chart) => <Boxes {...{ chart, span, bins, onChoose, onSight }} />}
+        </Loaded>
       )}
     </div>
   );
