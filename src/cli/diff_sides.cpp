@@ -86,8 +86,10 @@ Sides::Sides(const ReadingOptions& reading, const SideOptions& options, bool nee
     ReadingOptions before = reading;
     before.paths = options.before_paths;
 
-    for_each_recording(before, needs_lines, [this](auto run) { add_run(diff::Side::before, run); });
-    for_each_recording(reading, needs_lines, [this](auto run) { add_run(diff::Side::after, run); });
+    for_each_recording(before, needs_lines,
+                       [this](const auto& run) { add_run(diff::Side::before, run); });
+    for_each_recording(reading, needs_lines,
+                       [this](const auto& run) { add_run(diff::Side::after, run); });
   }
   select(reading.events);
 }

@@ -38,6 +38,13 @@ struct QueryOptions {
   bool is_ranking() const { return query == "top" || query == "versions"; }
 };
 
+void check_versions(std::string_view query, bool has_before, bool has_after) {
+  const bool is_other = query == "top" || query == "flame" || query == "summary";
+  if (query == "versions" ? !has_before || !has_after : is_other && (has_before || has_after)) {
+    throw Error::usage("the query `versions`, and no other, takes both --before and --after");
+  }
+}
+
 // Fills in what follows from the other options.
 void settle(QueryOptions& options) {
   const bool has_before = !options.parameters["before"].empty();
@@ -52,13 +59,7 @@ void settle(QueryOptions& options) {
   if (options.query.empty() && options.sql.empty()) {
     options.query = has_before || has_after ? "versions" : options.opens_viewer ? "flame" : "top";
   }
-
-  const bool is_other =
-      options.query == "top" || options.query == "flame" || options.query == "summary";
-  if (options.query == "versions" ? !has_before || !has_after
-                                  : is_other && (has_before || has_after)) {
-    throw Error::usage("the query `versions`, and no other, takes both --before and --after");
-  }
+  check_versions(options.query, has_before, has_after);
 
   if (options.opens_viewer || options.format.empty()) {
     options.format = options.opens_viewer || options.query == "flame" ? "folded" : "text";

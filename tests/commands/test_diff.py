@@ -98,12 +98,12 @@ def test_a_slowdown_of_everything_takes_several_runs(work):
 
 def test_numbers_in_names_do_not_break_the_match(work):
     names = ["A$$Lambda${0}/0x000000080000{0}000.run", "A.lambda$main${0}", "f.isra.{0}"]
-    names.append("app::run::h{0}123456789abcdef")
+    names += ["app::run::h{0}123456789abcdef", "libone.so+0x{0}0", "libtwo.so+0x{0}0"]
     for number, side in enumerate(["old", "new"], 1):
         write_folded(work, side, {name.format(number): 1000 for name in names})
 
     rows = work.json("diff", "old", "new")["functions"]
-    assert [(row["before"], row["after"]) for row in rows] == [(0.25, 0.25)] * 4
+    assert [(row["before"], row["after"]) for row in rows] == [(1 / 6, 1 / 6)] * 6
 
 
 def test_a_filter_may_name_code_that_only_one_side_has(work):
@@ -237,7 +237,9 @@ def test_a_log_among_the_runs_is_no_run(work):
 
 
 def write_script(work, name, count):
-    samples = (f"app 1 {1 + n / 1000:.3f}: 250000 cycles:\n\t1 f{n % 3} (/app)\n\n" for n in range(count))
+    samples = (
+        f"app 1 {1 + n / 1000:.3f}: 250000 cycles:\n\t1 f{n % 3} (/app)\n\n" for n in range(count)
+    )
     (work / name).write_text("".join(samples))
 
 

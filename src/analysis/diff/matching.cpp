@@ -112,10 +112,12 @@ class FrameDescriber {
     const Function& function = runs_[run].selection->resolution().functions[id];
     const std::string& module = modules_.name_of(run, function.code);
 
-    // An offset in one build says nothing about another.
-    if (!function.is_named() && function.name.find("+0x") != std::string::npos &&
-        !modules_.is_one_build(run, function.code)) {
-      const std::string name = fmt::format("[unnamed in {}]", module);
+    // An offset in one build says nothing about another, and folded stacks name no build.
+    const size_t offset = function.is_named() ? std::string::npos : function.name.rfind("+0x");
+    if (offset != std::string::npos &&
+        (goes_by_name_alone_ || !modules_.is_one_build(run, function.code))) {
+      const std::string name = fmt::format(
+          "[unnamed in {}]", goes_by_name_alone_ ? function.name.substr(0, offset) : module);
       return {{name, name, module}, {}, id};
     }
 

@@ -10,6 +10,7 @@ namespace hotlens::diff {
 namespace {
 
 using Item = Pairing::Item;
+using Holders = std::map<std::string, std::set<Item>>;  // The modules that have each function.
 
 // `libssl.so` for `libssl.so.1.1`, and `libjni.so` for the temporary copy `libjni8211.so`.
 std::string without_numbers(std::string name) {
@@ -21,6 +22,22 @@ std::string without_numbers(std::string name) {
 // A file without a build id may have been rebuilt between two recordings.
 bool is_same_build(const Code& left, const Code& right) {
   return &left == &right || (!left.build_id.empty() && left.build_id == right.build_id);
+}
+
+// For each two modules, the one before first: the functions that they alone have.
+std::map<std::pair<Item, Item>, size_t> count_shared(const Holders& holders,
+                                                     const Pairing& pairing) {
+  std::map<std::pair<Item, Item>, size_t> shared;
+
+  for (const auto& [name, items] : holders) {
+    const Item first = *items.begin();
+    const Item last = *items.rbegin();
+    if (items.size() == 2) {
+      ++shared[pairing.is_only_on(first, Side::before) ? std::pair(first, last)
+                                                       : std::pair(last, first)];
+    }
+  }
+  return shared;
 }
 
 }  // namespace
@@ -46,7 +63,7 @@ ModuleMatching::ModuleMatching(std::span<const Run> runs) {
 
 // `app-old` is `app-new` if at least half of the functions of one are found in the other.
 void ModuleMatching::pair_by_functions(std::span<const Run> runs) {
-  std::map<std::string, std::set<Item>> holders;
+  Holders holders;
   std::vector<size_t> function_counts(modules_.size());
 
   for (size_t run = 0; run < runs.size(); ++run) {
@@ -61,16 +78,7 @@ void ModuleMatching::pair_by_functions(std::span<const Run> runs) {
     }
   }
 
-  std::map<std::pair<Item, Item>, size_t> shared;
-  for (const auto& [name, items] : holders) {
-    const auto [first, last] = std::pair(*items.begin(), *items.rbegin());
-    if (items.size() == 2) {
-      ++shared[pairing_.is_only_on(first, Side::before) ? std::pair(first, last)
-                                                        : std::pair(last, first)];
-    }
-  }
-
-  for (const auto& [pair, count] : shared) {
+  for (const auto& [pair, count] : count_shared(holders, pairing_)) {
     const auto [before, after] = pair;
     if (pairing_.is_only_on(before, Side::before) && pairing_.is_only_on(after, Side::after) &&
         2 * count >= std::min(function_counts[before], function_counts[after])) {
