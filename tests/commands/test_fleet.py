@@ -109,8 +109,8 @@ def test_repeats_add_nothing_in_any_grouping(fleet):
     files = files_in(fleet / "set")
 
     fleet.shell("gzip -c all/a > a.gz; cp all/c c; touch -d 2001-01-01 c")
-    again = export(fleet, "all", "a.gz", "c", "--service", "s")
-    assert again.stderr.count("added 0 samples") == 5
+    again = [export(fleet, *paths, "--service", "s").stderr for paths in (["all"], ["a.gz", "c"])]
+    assert "".join(again).count("added 0 samples") == 5
     assert files_in(fleet / "set") == files
     assert sql(fleet, "SELECT sum(samples) AS n FROM samples") == [{"n": 108}]
 
