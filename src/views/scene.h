@@ -35,6 +35,9 @@ class Scene {
   // By what their rows are.
   const RecentCache<Table>& tables() const { return tables_; }
 
+  // By their bins.
+  const RecentCache<std::vector<uint64_t>>& rates() const { return rates_; }
+
  private:
   struct Trees {
     std::vector<CallTree> trees;
@@ -49,6 +52,7 @@ class Scene {
   std::vector<Column> columns_;
   Lazy<Trees> trees_;
   RecentCache<Table> tables_{3};
+  RecentCache<std::vector<uint64_t>> rates_{3};
 };
 
 // Makes scenes, and keeps what one can take over from those before. Any thread may call it.

@@ -51,15 +51,21 @@ Json answer_rate(const Stage& stage, const Query& query) {
   const auto scene = scene_in_time(stage, query);
   const Selection& selection = scene->selection();
   const Measure& measure = selection.measures().front();
+  const TimeBins bins = bins_of(stage, query, most_rate_bins);
 
-  const TrackLine line = {.events = measure.events};
-  const std::vector<uint32_t> one_track(selection.profile().threads.size(), 0);
-  std::vector<uint64_t> weights;
-  for (const double weight :
-       weigh_bins(selection, bins_of(stage, query, most_rate_bins), {&line, 1}, one_track, 1)) {
-    weights.push_back(std::llround(weight));
-  }
-  return {{"unit", unit_name(measure.unit)}, {"weights", weights}};
+  // The page asks twice at once where two of its graphs show the same span.
+  const auto weights =
+      scene->rates().get(fmt::format("{} {} {}", bins.start_ns, bins.end_ns, bins.count), [&] {
+        const TrackLine line = {.events = measure.events};
+        const std::vector<uint32_t> one_track(selection.profile().threads.size(), 0);
+
+        const auto rounded = std::make_shared<std::vector<uint64_t>>();
+        for (const double weight : weigh_bins(selection, bins, {&line, 1}, one_track, 1)) {
+          rounded->push_back(std::llround(weight));
+        }
+        return rounded;
+      });
+  return {{"unit", unit_name(measure.unit)}, {"weights", *weights}};
 }
 
 Json answer_tracks(const Stage& stage, const Query& query) {

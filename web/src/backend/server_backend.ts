@@ -3,7 +3,7 @@ import type { Answers, Route } from "../api";
 import type { Backend } from "./backend";
 
 // Enough for Back to need no question.
-const keptAnswers = 16;
+const keptAnswers = 10;
 
 async function fetchAnswer(address: string, signal?: AbortSignal): Promise<unknown> {
   let response: Response;

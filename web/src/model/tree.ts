@@ -1,52 +1,62 @@
 // The boxes of a flame answer as linked nodes.
 import type { Cost, Costs, Flame, SampledFunction } from "../api";
 
-export interface TreeNode extends Costs {
-  function: SampledFunction;
-  name: string;
-  detail: string;
-  kind: number;
-  depth: number;
-  lacksChildren: boolean;
-  parent: TreeNode | undefined;
-  children: TreeNode[];
-}
-
 export interface Tree {
   trunk: TreeNode;
   zoomed: TreeNode;
 }
 
-function costsAt(numbers: number[], box: number, columns: number): Cost[] {
-  const costs: Cost[] = [];
-  for (let index = 2 * box * columns; costs.length < columns; index += 2) {
-    costs.push([numbers[index] ?? 0, numbers[index + 1] ?? 0]);
+// It reads its costs from the answer when they are wanted, since most nodes are only ever measured.
+export class TreeNode implements Costs {
+  readonly function: SampledFunction;
+  readonly kind: number;
+  readonly depth: number;
+  lacksChildren: boolean;
+  children: TreeNode[] = [];
+
+  constructor(
+    private readonly flame: Flame,
+    private readonly box: number,
+    public parent: TreeNode | undefined,
+  ) {
+    this.function = flame.functions[flame.boxes[4 * box + 1] ?? 0] as SampledFunction;
+    this.kind = flame.boxes[4 * box + 2] ?? 0;
+    this.lacksChildren = flame.boxes[4 * box + 3] === 1;
+    this.depth = parent ? parent.depth + 1 : 0;
   }
-  return costs;
+
+  get name(): string {
+    return this.parent ? this.function.name : "all";
+  }
+
+  get detail(): string {
+    return this.function.module;
+  }
+
+  get self(): Cost[] {
+    return this.costsIn(this.flame.self);
+  }
+
+  get total(): Cost[] {
+    return this.costsIn(this.flame.total);
+  }
+
+  private costsIn(numbers: number[]): Cost[] {
+    const { list } = this.flame.columns;
+
+    return list.map((_, column) => {
+      const index = 2 * (this.box * list.length + column);
+      return [numbers[index] ?? 0, numbers[index + 1] ?? 0];
+    });
+  }
 }
 
 export function buildTree(flame: Flame): Tree {
-  const columns = flame.columns.list.length;
   const nodes: TreeNode[] = [];
 
   for (let box = 0; 4 * box < flame.boxes.length; box++) {
-    const [parentBox = 0, index = 0, kind = 0, lacks] = flame.boxes.slice(4 * box, 4 * box + 4);
-    const sampled = flame.functions[index] as SampledFunction;
-    const parent = nodes[parentBox];
-
-    const node: TreeNode = {
-      function: sampled,
-      name: parent ? sampled.name : "all",
-      detail: sampled.module,
-      kind,
-      depth: parent ? parent.depth + 1 : 0,
-      lacksChildren: lacks === 1,
-      self: costsAt(flame.self, box, columns),
-      total: costsAt(flame.total, box, columns),
-      parent,
-      children: [],
-    };
-    parent?.children.push(node);
+    const node = new TreeNode(flame, box, nodes[flame.boxes[4 * box] ?? 0]);
+    node.parent?.children.push(node);
     nodes.push(node);
   }
   return { trunk: nodes[0] as TreeNode, zoomed: nodes[flame.zoomed] as TreeNode };

@@ -4,6 +4,18 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 
 export type Paint = (context: CanvasRenderingContext2D) => void;
 
+// On whole pixels, so that neighbours leave no seam. One path of many bars would be far slower.
+export function fillBar(
+  context: CanvasRenderingContext2D,
+  index: number,
+  pitch: number,
+  top: number,
+  height: number,
+): void {
+  const left = Math.round(index * pitch);
+  context.fillRect(left, top, Math.round((index + 1) * pitch) - left, height);
+}
+
 interface Props {
   width: number;
   height: number;

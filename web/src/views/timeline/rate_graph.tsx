@@ -5,11 +5,12 @@ import { useAnswer } from "../../hooks/use_answer";
 import { themeColour } from "../../model/colours";
 import type { Span } from "../../model/filters";
 import { countOf, formatMoment, formatWeight } from "../../model/format";
-import { Canvas } from "../../parts/canvas";
+import { Canvas, fillBar } from "../../parts/canvas";
 import { styleOfSpan, TimeArea } from "../../parts/time_area";
 import { useSession } from "../../session";
 
-const binPixels = 3;
+// The same at any width, so that the strip and the timeline can share an answer.
+const bins = 480;
 
 export function wholeSpan(overview: Overview): Span {
   return { start: 0, end: overview.recordings[0].duration + 1 };
@@ -64,8 +65,8 @@ interface Props {
 export function RateGraph(props: Props): JSX.Element {
   const { span, width, height } = props;
   const { isDark } = useSession();
-  const parameters = { ...span, bins: binsFor(width, binPixels) };
-  const { answer, error, isLoading } = useAnswer("rate", width > 0 ? parameters : undefined);
+  const parameters = { ...span, bins };
+  const { answer, error, isLoading } = useAnswer("rate", parameters);
 
   const { weights = [], unit = "count" } = answer ?? {};
   const largest = Math.max(1, ...weights);
@@ -73,14 +74,12 @@ export function RateGraph(props: Props): JSX.Element {
 
   function paint(context: CanvasRenderingContext2D) {
     const pitch = width / weights.length;
-    const outline = new Path2D();
+    context.fillStyle = themeColour("rate");
 
     weights.forEach((weight, bin) => {
       const size = weight > 0 ? Math.max(1, (weight / largest) * (height - 4)) : 0;
-      outline.rect(bin * pitch, height - size, pitch, size);
+      fillBar(context, bin, pitch, height - size, size);
     });
-    context.fillStyle = themeColour("rate");
-    context.fill(outline);
   }
 
   return (

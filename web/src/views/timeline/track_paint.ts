@@ -2,6 +2,7 @@
 import type { TrackLine } from "../../api";
 import { themeColour } from "../../model/colours";
 import { formatWeight } from "../../model/format";
+import { fillBar } from "../../parts/canvas";
 
 export const trackHeight = 26;
 
@@ -28,21 +29,19 @@ export function paintTrack(
   for (const line of lines) {
     const levels = line.levels[track] ?? [];
     const pitch = width / levels.length;
-    const outline = new Path2D();
+    context.fillStyle = colourOfLine(lines, line);
 
     levels.forEach((level, bin) => {
       const below = piled[bin] ?? 0;
       if (level > 0 && line.role === "marks") {
-        outline.rect(bin * pitch, markTop, Math.max(1, pitch - 1), markHeight);
+        context.fillRect(Math.round(bin * pitch), markTop, 1, markHeight);
       } else if (level > 0) {
         const size = Math.min(room - below, Math.max(1.5, (level / fullLevel) * room));
-        outline.rect(bin * pitch, 1 + room - below - size, pitch, size);
+        fillBar(context, bin, pitch, 1 + room - below - size, size);
         piled[bin] = below + size;
       }
     });
 
-    context.fillStyle = colourOfLine(lines, line);
-    context.fill(outline);
     markTop = line.role === "marks" ? (markTop + markHeight) % (room - markHeight) : markTop;
   }
 }
