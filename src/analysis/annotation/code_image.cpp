@@ -51,9 +51,11 @@ MissingCode explain_java(const Code& code) {
             {},
             fix + " `hotlens record` keeps the code."};
   }
-  return {"no selected sample is in a compilation of it: it ran in the interpreter, or is native",
-          {},
-          fix};
+  return {
+      "no selected sample is in such code: it ran in the interpreter, is native, or with --inlined "
+      "has no inlined copy",
+      {},
+      fix};
 }
 
 FoundImage open_image(const Module& module) {
