@@ -18,7 +18,8 @@ final class LabelLog extends WeakReference<Thread> {
   private static final Map<Thread, LabelLog> OF_WORKERS =
       Collections.synchronizedMap(new WeakHashMap<>());
 
-  // Quicker to reach than those. A place goes to the first thread that wants it, until that is gone.
+  // Quicker to reach than those. A place goes to the first thread that wants it, until that is
+  // gone.
   private static final LabelLog[] BY_THREAD_ID = new LabelLog[1024];
 
   // The largest log holds two sets of all keys with the longest values.

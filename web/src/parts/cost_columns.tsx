@@ -113,7 +113,7 @@ export function nameColumn(title: string, isFunction = true): GridColumn<{ name:
   };
 }
 
-export function detailColumn(title: string): GridColumn<{ detail: string }> {
+export function detailColumn<Row extends { detail: string }>(title: string): GridColumn<Row> {
   return {
     title,
     width: "minmax(7rem, 1fr)",

@@ -160,7 +160,7 @@ function TreeGrid({ flame, direction }: Props & { flame: Flame }): JSX.Element {
         <>
           <Grid<TreeNode>
             label="Call tree"
-            columns={[names, detailColumn("Module"), ...costs]}
+            columns={[names, detailColumn<TreeNode>("Module"), ...costs]}
             count={rows.length}
             rowAt={(index) => rows[index]}
             targetOf={targetOfNode}
