@@ -42,8 +42,7 @@ std::optional<StackEnd> parse_incomplete_mark(std::string_view name) {
 }
 
 CodeId CodeBuilder::named_code(std::string_view path, const BuildId& build_id, CodeKind kind) {
-  const std::string hex = build_id.hex();
-  const auto key = std::tie(kind, path, hex);
+  const auto key = std::tuple(kind, std::string(path), build_id.hex());
   if (const auto found = named_codes_.find(key); found != named_codes_.end()) {
     return found->second;
   }

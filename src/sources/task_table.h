@@ -23,7 +23,7 @@ class TaskTable {
   // Tasks that differ in an id or a name are distinct.
   ThreadId thread_of(const TaskNames& task) {
     const ProcessId process = process_of(task);
-    const auto key = std::tie(process, task.tid, task.thread);
+    const auto key = std::tuple(process, task.tid, std::string(task.thread));
 
     auto found = threads_.find(key);
     if (found == threads_.end()) {
@@ -35,7 +35,7 @@ class TaskTable {
 
  private:
   ProcessId process_of(const TaskNames& task) {
-    const auto key = std::tie(task.pid, task.process);
+    const auto key = std::tuple(task.pid, std::string(task.process));
 
     auto found = processes_.find(key);
     if (found == processes_.end()) {
@@ -46,8 +46,8 @@ class TaskTable {
   }
 
   Profile& profile_;
-  std::map<std::tuple<int32_t, std::string>, ProcessId, std::less<>> processes_;
-  std::map<std::tuple<ProcessId, int32_t, std::string>, ThreadId, std::less<>> threads_;
+  std::map<std::tuple<int32_t, std::string>, ProcessId> processes_;
+  std::map<std::tuple<ProcessId, int32_t, std::string>, ThreadId> threads_;
 };
 
 }  // namespace hotlens

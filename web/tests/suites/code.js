@@ -48,7 +48,7 @@ export function testCode({ workspace, viewer, recording, open }) {
 
   test("a region leads to its code", async () => {
     await open({ view: "regions" });
-    const [hottest] = workspace.json("regions", recording.file, "--event", recording.event).regions;
+    const [hottest] = workspace.json("regions", recording.file).regions;
     const [shown] = await viewer.rows("Regions");
     assert.equal(shown.samples[0], hottest.self);
     assert.ok(shown.text.includes(hottest.start.toString(16)));
