@@ -143,8 +143,8 @@ void Tables::plan_mappings(ProfileMessage& message) {
   for (const auto& entry : bounds) {
     order.push_back(entry.first);
   }
-  std::ranges::stable_partition(order,
-                                [&](CodeId code) { return is_program(profile.codes[code]); });
+  std::stable_partition(order.begin(), order.end(),
+                        [&](CodeId code) { return is_program(profile.codes[code]); });
 
   for (const CodeId id : order) {
     const Code& code = profile.codes[id];

@@ -71,7 +71,7 @@ def test_an_allocation_has_its_class_and_size_and_ends_in_java(work):
 
 
 def test_leaves_escape_analysis_on(work):
-    record(work, "alloc", "-Xbatch Events local")
+    record(work, "alloc=4k", "-Xbatch Events local")
     assert weight_in(work, "alloc", "Events.local") < 200_000_000 * 32 / 100
 
 
