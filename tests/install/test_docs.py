@@ -25,7 +25,7 @@ NOT_RUN = {
     r"\s/(?!shared/fleet)|[ =]~/": "has a path outside the folder",
     r"^[^']*(?<![\w=:.-])[A-Z]{3,}\b|\.\.\.": "has a placeholder",
     r"cycles|cache-misses|sched:": "needs counters or tracefs",
-    r"0x7f|iload|itable|Parser|worker\*": "names code or a thread of another program",
+    r"0x7f|iload|itable|Parser|spin|worker\*": "names code or a thread of another program",
     r"^(?!sudo |perf |hotlens )": "starts with another program",
 }
 
