@@ -3,6 +3,11 @@
 #include "analysis/stack_rules.h"
 
 namespace hotlens {
+namespace {
+
+constexpr size_t prefetch_distance = 48;
+
+}  // namespace
 
 Selection::Selection(const LoadedProfile& loaded, std::vector<Measure> measures,
                      const Filter& filter, unsigned threads)
@@ -31,7 +36,7 @@ Selection Selection::refiltered(const Filter& filter) const {
   return other;
 }
 
-// No load waits for another and nothing branches, so this is four times as fast as the lists.
+// No load waits for another and nothing branches, which makes this much faster than the lists.
 std::vector<Selection::StackCost> Selection::sum_in_table() const {
   const SampleColumns& columns = profile().samples;
   const size_t stacks = profile().stacks.size();
@@ -42,6 +47,11 @@ std::vector<Selection::StackCost> Selection::sum_in_table() const {
       const size_t measure = samples_->measure_of_event[columns.event[sample]];
       const size_t mask = -(size_t{samples_->test.passes(sample)} & size_t{measure != no_measure});
       const size_t cell = (measure * stacks + columns.stack[sample] + 1) & mask;
+
+      // The table is larger than the CPU's cache, and a later sample likely has the same measure.
+      const StackId later = columns.stack[std::min(sample + prefetch_distance, share.end - 1)];
+      __builtin_prefetch(sums + ((measure * stacks + later + 1) & mask), 1);
+
       sums[cell] += {columns.count(sample), columns.weight[sample]};
     }
   };

@@ -11,12 +11,18 @@ export function testCode({ workspace, viewer, recording, open }) {
     await openCode(knead);
     const hotLine = viewer.grid("Source").getByRole("row").filter({ hasText: "the hot line" });
     const annotated = workspace.json("annotate", recording.file, knead, "--event", recording.event);
-    const [hottest] = annotated.instructions.toSorted((a, b) => b.self - a.self);
 
-    const shown = (await viewer.rows("Assembly")).find((row) =>
-      row.text.includes(hottest.address.toString(16) + hottest.text.split(" ")[0]),
-    );
-    assert.equal(shown.samples[0], hottest.self);
+    const sampled = (await instructions()).filter((row) => row.samples[0] > 0);
+    for (const row of sampled) {
+      const isShown = ({ address, text }) =>
+        row.text.includes(address.toString(16) + text.split(" ")[0]);
+      const candidates = annotated.instructions.filter(isShown);
+      assert.ok(
+        candidates.some(({ self, called }) => (self || called) === row.samples[0]),
+        row.text,
+      );
+    }
+    assert.ok(sampled.length > 0);
     assert.ok((await viewer.page.locator(".jumps .backward").count()) > 0);
 
     await hotLine.hover();

@@ -111,12 +111,13 @@ export function testStacks(context) {
   testTrees(context);
 
   test("callers and callees are those of `report --calls`, and the graph leads on", async () => {
-    await open({ view: "table" });
+    await open({ view: "table", search: "knead" });
     await viewer.choose(
       viewer.row("Function table", recording.nameOf("knead")),
       "Show callers and callees",
     );
 
+    await viewer.search("");
     const reported = report("--calls", recording.nameOf("knead"));
     assertSameRows(await viewer.rows("Callers"), reported.callers, 3);
     assertSameRows(await viewer.rows("Callees"), reported.callees, 1);

@@ -29,10 +29,12 @@ export function testTimeline({ viewer, recording, open, report }) {
   });
 
   test("threads are dropped and picked, and have a flame chart", async () => {
+    const bake = recording.nameOf("bake");
+    await open({ view: "timeline", f: `focus:${bake}\t${recording.module}` });
+    await viewer.walkTo("Flame chart", bake);
+
     await open({ view: "timeline" });
     const inThread = report("--thread", oddThreadName).events[0].samples;
-    await viewer.walkTo("Flame chart", recording.nameOf("bake"));
-
     await viewer.search("script");
     await viewer.click(`Keep ${oddThreadName}`, "checkbox");
     assert.equal(await viewer.selectedSamples(), report().events[0].samples - inThread);
