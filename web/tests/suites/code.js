@@ -1,18 +1,25 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-export function testCode({ workspace, viewer, recording, open }) {
+const instructionsIn = async (viewer) =>
+  (await viewer.rows("Assembly")).filter((row) => /[0-9a-f]{4}/.test(row.text));
+
+const openerFor =
+  ({ open, recording }) =>
+  (name) =>
+    open({ view: "code", function: `${name}\t${recording.module}` });
+
+function testListing(context) {
+  const { workspace, viewer, recording } = context;
   const knead = recording.nameOf("knead");
-  const openCode = (name) => open({ view: "code", function: `${name}\t${recording.module}` });
-  const instructions = async () =>
-    (await viewer.rows("Assembly")).filter((row) => /[0-9a-f]{4}/.test(row.text));
+  const openCode = openerFor(context);
 
   test("source and assembly have the costs of `annotate`, and are linked", async () => {
     await openCode(knead);
     const hotLine = viewer.grid("Source").getByRole("row").filter({ hasText: "the hot line" });
     const annotated = workspace.json("annotate", recording.file, knead, "--event", recording.event);
 
-    const sampled = (await instructions()).filter((row) => row.samples[0] > 0);
+    const sampled = (await instructionsIn(viewer)).filter((row) => row.samples[0] > 0);
     for (const row of sampled) {
       const isShown = ({ address, text }) =>
         row.text.includes(address.toString(16) + text.split(" ")[0]);
@@ -51,6 +58,12 @@ export function testCode({ workspace, viewer, recording, open }) {
     await viewer.click("Fold inlined calls", "checkbox");
     assert.equal(await count(), unfolded);
   });
+}
+
+export function testCode(context) {
+  const { workspace, viewer, recording, open } = context;
+  const openCode = openerFor(context);
+  testListing(context);
 
   test("a region leads to its code", async () => {
     await open({ view: "regions" });
@@ -63,7 +76,7 @@ export function testCode({ workspace, viewer, recording, open }) {
     await viewer.settle();
     const selected = await viewer.grid("Assembly").locator("[aria-selected=true]").innerText();
     assert.ok(selected.includes(hottest.start.toString(16)));
-    assert.ok((await instructions()).length > 5);
+    assert.ok((await instructionsIn(viewer)).length > 5);
   });
 
   if (recording.module === "[java]") {
@@ -78,7 +91,7 @@ export function testCode({ workspace, viewer, recording, open }) {
         .first()
         .dblclick();
       await viewer.settle();
-      assert.ok((await instructions()).length > 5);
+      assert.ok((await instructionsIn(viewer)).length > 5);
     });
 
     test("another version of a method is chosen", async () => {
