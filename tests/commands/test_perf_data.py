@@ -289,3 +289,14 @@ def test_build_ids_in_mapping_records_identify_the_binary(work):
 
     assert "hot" not in work.stacks().frames()
     assert work.stacks("--debug-dir", "moved").share_ending(*CHAIN) > 0.9
+
+
+def test_hundreds_of_processes_share_one_module_and_one_warning(work):
+    recording = PerfFile()
+    pids = range(PID, PID + 500)
+    records = [recording.mmap(0x1000, 0x1000, "/absent/compiler", pid=pid) for pid in pids]
+    records += [recording.sample(0x1100, pid=pid) for pid in pids]
+    (work / "perf.data").write_bytes(recording.file(*records))
+
+    assert [module["path"] for module in work.json("check")["modules"]] == ["/absent/compiler"]
+    assert len(work.hotlens("report").stderr.splitlines()) == 1
