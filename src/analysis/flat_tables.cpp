@@ -11,8 +11,6 @@ namespace {
 using Node = CallTree::Node;
 using MaybeKey = std::optional<Key>;
 
-constexpr std::string_view label_prefix = "label:";
-
 template <typename KeyOf>
 CostMatrix totals_by(const CallTree& tree, KeyOf key_of) {
   return sum_totals(tree, tree.labels().size(), [&](Node node, auto use) {

@@ -6,6 +6,9 @@
 
 namespace hotlens {
 
+// With a key after it, the word for the rows of that label.
+constexpr std::string_view label_prefix = "label:";
+
 // A sample counts once towards a total, however often recursion puts the key on its stack.
 CostTable flat_table(const CallTree& tree, SortOrder order);
 

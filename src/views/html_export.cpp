@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "analysis/flat_tables.h"
 #include "support/error.h"
 #include "views/page.h"
 #include "views/routes.h"
@@ -95,7 +96,7 @@ class AnswerCollector {
     std::vector<std::string> subjects = {"function", "line",   "file",   "module",
                                          "tier",     "thread", "process"};
     for (const std::string& key : stage_.setup().first().profile.labels.keys()) {
-      subjects.push_back("label:" + key);
+      subjects.push_back(std::string(label_prefix) + key);
     }
 
     for (const std::string& by : subjects) {

@@ -10,8 +10,6 @@
 namespace hotlens::views {
 namespace {
 
-constexpr std::string_view label_prefix = "label:";
-
 Json describe_difference(const diff::Difference& difference) {
   return {
       {"before", difference.before}, {"after", difference.after}, {"margin", difference.margin()}};

@@ -4,13 +4,12 @@
 
 #include "analysis/diff/module_matching.h"
 #include "analysis/diff/stable_name.h"
+#include "analysis/flat_tables.h"
 #include "sources/code_builder.h"
 #include "support/error.h"
 
 namespace hotlens::diff {
 namespace {
-
-constexpr std::string_view label_prefix = "label:";
 
 // One function, module, file or label value of one run.
 struct Candidate {
