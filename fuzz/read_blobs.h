@@ -30,6 +30,13 @@ inline void check_listing(const CodeBlob& blob, const CodeImage& image) {
   image.scopes_at(addresses);
 }
 
+inline void list_blob(const CodeBlob& blob) {
+  const FoundImage found = open_blob(blob);
+  if (found.image && blob.architecture == Architecture::x86_64) {
+    check_listing(blob, *found.image);
+  }
+}
+
 inline void read_blobs(jit::BlobSource& source) {
   constexpr size_t most_read = 16;
   jit::make_timeline(source);
@@ -40,11 +47,7 @@ inline void read_blobs(jit::BlobSource& source) {
     blob.content = std::make_shared<const BlobContent>(source.read_content(index));
     directory.name_at(blob.range.start, blob.created_ns);
     find_unwind_rule(blob, {blob.range.start});
-
-    const FoundImage found = open_blob(blob);
-    if (found.image && blob.architecture == Architecture::x86_64) {
-      check_listing(blob, *found.image);
-    }
+    list_blob(blob);
   }
 }
 

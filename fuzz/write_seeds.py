@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 PROGRAMS = Path(__file__).resolve().parents[1] / "tests/cases/native/programs"
+AARCH64_PROGRAM = "../../../commands/programs/dump_aarch64.c"
 
 
 def build(*command: str) -> bytes:
@@ -24,8 +25,9 @@ def perf_data_seeds() -> Iterator[bytes]:
     record = ["perf", "record", "--no-buildid-cache", "--no-bpf-event"]
     event = ["-e", "page-faults/period=40/u"]
     group = ["-e", "{page-faults/period=40/,task-clock}:Su"]
+    extras = (["-z", "-g"], ["--call-graph", "dwarf,64"], ["--switch-events"], ["--buildid-mmap"])
 
-    for options in (event, [*event, "-z", "-g"], [*event, "--call-graph", "dwarf,64"], group):
+    for options in (event, group, *([*event, *extra] for extra in extras)):
         yield build(*record, *options, "-o", "OUTPUT", "sh", "-c", "true & wait")
 
     pipe = [*record, *event, "-g", "-o", "-", "true"]
@@ -34,7 +36,7 @@ def perf_data_seeds() -> Iterator[bytes]:
 
 def jfr_seeds() -> Iterator[bytes]:
     script = Path(__file__).resolve().parents[1] / "tests/commands/jfr_file.py"
-    for producer in ("jdk", "async-profiler", "java-profiler", "hotlens"):
+    for producer in ("jdk", "async-profiler", "java-profiler", "hotlens", "hotlens-with-code"):
         yield build(sys.executable, "-B", str(script), producer, "OUTPUT")
 
 
@@ -72,7 +74,27 @@ def elf_seeds() -> Iterator[bytes]:
 
     yield build("gcc", *small, "signal.c", "aliases.c", "-Wl,--allow-multiple-definition")
     yield build("gcc", *small, "-g1", "-gz", "-fno-asynchronous-unwind-tables", "chain.c")
-    yield build("aarch64-linux-gnu-gcc", *small, "../../../commands/programs/dump_aarch64.c")
+    yield build("aarch64-linux-gnu-gcc", *small, AARCH64_PROGRAM)
+
+
+def section_of(name: str, *compiler: str) -> bytes:
+    script = f'"$@" -O2 -c -o "$0.o" && llvm-objcopy --dump-section {name}="$0" "$0.o"'
+    return build("sh", "-c", script, "OUTPUT", *compiler)
+
+
+def line_header_seeds() -> Iterator[bytes]:
+    for compiler in ("gcc", "clang"):
+        yield section_of(".debug_line", compiler, "-gdwarf-5", "chain.c")
+
+
+def machine_code_seeds() -> Iterator[bytes]:
+    yield section_of(".text", "gcc", "chain.c")
+    yield section_of(".text", "aarch64-linux-gnu-gcc", AARCH64_PROGRAM)
+
+
+def jvm_options_seeds() -> Iterator[bytes]:
+    yield b"start,event=cpu,interval=1ms,wall=20ms,alloc=512k,lock=1ms,file=a-%p-%t.jfr"
+    yield b"loop=1m,memlimit=64m,signal=27"
 
 
 def symbol_text_seeds() -> Iterator[bytes]:
@@ -85,8 +107,13 @@ def symbol_text_seeds() -> Iterator[bytes]:
 SEEDS: dict[str, Callable[[], Iterator[bytes]]] = {
     "assembly_log": assembly_log_seeds,
     "elf": elf_seeds,
+    "frame_tracing": machine_code_seeds,
     "jfr": jfr_seeds,
     "jitdump": jitdump_seeds,
+    "jvm_lookahead": machine_code_seeds,
+    "jvm_options": jvm_options_seeds,
+    "line_header": line_header_seeds,
+    "machine_code": machine_code_seeds,
     "perf_data": perf_data_seeds,
     "pprof": pprof_seeds,
     "symbol_text": symbol_text_seeds,

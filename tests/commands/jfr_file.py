@@ -57,6 +57,15 @@ HOTLENS = {
     "hotlens.types.Module": "path:java.lang.String buildId:java.lang.String",
     "hotlens.types.Code": "kind:java.lang.String module:*hotlens.types.Module address:long",
 }
+CAPTURED_CODE = {
+    "hotlens.types.CodeStack": "sites:java.lang.String",
+    "hotlens.types.CodeSite": "blob:*hotlens.types.CodeBlob address:long returnAddress:boolean",
+    "hotlens.types.CodeBlob": "kind:java.lang.String name:java.lang.String "
+    "method:*jdk.types.Method tier:int compileId:int osrBytecodeIndex:int start:long size:int",
+    "hotlens.types.CodeContent": "architecture:java.lang.String bytes:java.lang.String scopes:java.lang.String "
+    "targets:java.lang.String",
+    "hotlens.CodeRetired": "startTime:long start:long compileId:int",
+}
 
 
 def integer(value):
@@ -156,6 +165,8 @@ class Chunk:
             return self.key(kind[1:], value)
         if kind[0] == "[":
             return counted(self.encode(kind[1:], item) for item in value)
+        if isinstance(value, bytes):
+            return b"\5" + integer(len(value)) + value
         if kind == "java.lang.String":
             return self.string(value or "")
         if kind == "float":
@@ -177,11 +188,13 @@ class Chunk:
     def code(self, name, kind, **values):
         """A frame of our agent that is not Java: its code has the key of its method."""
         result = frame("", name, 0, "C++")
-        content = self.encode("hotlens.types.Code", values | {"kind": kind})
         key = self.key("jdk.types.Method", result["method"])
-
-        self.new_constants.append(("hotlens.types.Code", key + content))
+        self.constant("hotlens.types.Code", key, **values, kind=kind)
         return result
+
+    def constant(self, pool, key, **values):
+        """For a constant that has the key of one in another pool."""
+        self.new_constants.append((pool, key + self.encode(pool, values)))
 
     def ticks(self, seconds):
         return round(seconds * self.frequency)
@@ -219,7 +232,43 @@ def native(name, library=""):
     return frame(library, name, 0, "Native", "()L;")
 
 
+def example_with_code():
+    """A compiled method, with another inlined into it, that calls a stub."""
+    chunk = Chunk(HOTLENS | CAPTURED_CODE)
+    chunk.event("hotlens.Recording", pid=1, cpuEvent="cpu", cpuInterval=1000)
+    frames = [frame("A", "outer"), frame("A", "inner", 2, "Inlined"), chunk.code("copy", "stub")]
+    outer, inner, copy = (chunk.key("jdk.types.Method", entry["method"]) for entry in frames)
+
+    code = bytes.fromhex("55 4889e5 e8f70f0000 ffc9 75f7 5d c3")
+    method = {"kind": "c2", "method": frames[0]["method"], "tier": 4, "compileId": 9}
+    method |= {"osrBytecodeIndex": -1, "start": 0x1000, "size": len(code)}
+    stub = {"kind": "stub", "name": "copy", "osrBytecodeIndex": -1, "start": 0x2000, "size": 1}
+
+    scopes = b"\4\0\1" + outer + b"\0\1" + b"\5\1\1" + inner + b"\3\2"
+    contents = [
+        (method, {"bytes": code, "scopes": scopes, "targets": integer(0x2000) + copy}),
+        (stub, {"bytes": b"\xc3"}),
+    ]
+    for blob, content in contents:
+        key = chunk.key("hotlens.types.CodeBlob", blob)
+        chunk.constant("hotlens.types.CodeContent", key, architecture="x86_64", **content)
+
+    sites = [
+        {"blob": stub, "address": 0x2000},
+        {"blob": method, "address": 0x1009, "returnAddress": True},
+    ]
+    for stack, places in ((frames, sites), (frames[:2], [{"blob": method, "address": 0x1004}])):
+        key = chunk.key("jdk.types.StackTrace", {"truncated": False, "frames": stack[::-1]})
+        packed = b"".join(chunk.key("hotlens.types.CodeSite", site) for site in places)
+        chunk.constant("hotlens.types.CodeStack", key, sites=packed)
+        chunk.sample(stack)
+    return chunk.event("hotlens.CodeRetired", start=0x1000, compileId=9)
+
+
 def example(producer):
+    if producer == "hotlens-with-code":
+        return example_with_code()
+
     types = {"async-profiler": ASYNC_PROFILER, "java-profiler": JAVA_PROFILER, "hotlens": HOTLENS}
     chunk = Chunk(types.get(producer)).setting("jdk.ExecutionSample", "period", "9 ms")
     frames = [native("break_stub"), "A.b", frame("c/D", "e", 3, "Inlined", "([ILa;)V")]
