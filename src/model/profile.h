@@ -133,6 +133,7 @@ struct Metadata {
   std::string architecture;
   std::string cpu;
   std::string recorder;
+  std::vector<std::string> exported_from;  // The files that an export of ours was made of.
   std::vector<RecordedBuildId> build_ids;
   JvmRecorder jvm_recorder = JvmRecorder::none;
 

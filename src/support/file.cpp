@@ -10,6 +10,7 @@
 #include <algorithm>
 #include <array>
 #include <cstdlib>
+#include <vector>
 
 #include "support/error.h"
 
@@ -95,8 +96,7 @@ File File::create_private(const std::string& path) {
 }
 
 File File::temporary() {
-  const char* chosen = std::getenv("TMPDIR");
-  const std::string directory = chosen != nullptr && *chosen != '\0' ? chosen : "/var/tmp";
+  const std::string directory = temporary_directory();
 
   std::string path = directory + "/hotlens-XXXXXX";
   const int descriptor = mkostemp(path.data(), O_CLOEXEC);
@@ -107,6 +107,14 @@ File File::temporary() {
 
   unlink(path.c_str());
   return {descriptor, fmt::format("a temporary file in {} (TMPDIR)", directory)};
+}
+
+File File::duplicate() const {
+  const int descriptor = fcntl(descriptor_, F_DUPFD_CLOEXEC, 0);
+  if (descriptor < 0) {
+    throw Error("{}: cannot open it: {}", name_, describe_errno());
+  }
+  return {descriptor, name_};
 }
 
 FileStatus File::status() const {
@@ -137,6 +145,11 @@ std::string File::read_up_to(size_t limit) const {
   std::string text;
   size_t filled = 0;
 
+  // Doubling would take up to three times the size of a large file.
+  if (limit > smallest_step) {
+    text.resize(std::min(limit, std::max(status().size + 1, smallest_step)));
+  }
+
   for (size_t size = 1; size != 0 && filled < limit; filled += size) {
     if (filled == text.size()) {
       text.resize(std::min(limit, std::max(2 * filled, smallest_step)));
@@ -156,6 +169,31 @@ void File::write_all(Bytes bytes) const {
     }
     bytes = bytes.subspan(size);
   }
+}
+
+void File::copy_rest_to(const File& other) const {
+  std::vector<uint8_t> buffer(1 << 20);
+
+  while (const size_t size = read_some(buffer)) {
+    other.write_all({buffer.data(), size});
+  }
+}
+
+void File::seek(uint64_t offset) const {
+  if (lseek(descriptor_, offset, SEEK_SET) < 0) {
+    throw Error("{}: cannot go to offset {}: {}", name_, offset, describe_errno());
+  }
+}
+
+void File::wait_for_disk() const {
+  if (fdatasync(descriptor_) != 0) {
+    throw Error("{}: cannot write to it: {}", name_, describe_errno());
+  }
+}
+
+std::string temporary_directory() {
+  const char* chosen = std::getenv("TMPDIR");
+  return chosen != nullptr && *chosen != '\0' ? chosen : "/var/tmp";
 }
 
 std::optional<std::string> read_file(const std::string& path) {

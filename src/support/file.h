@@ -49,6 +49,9 @@ class File {
   // A file without a name in the directory for temporary files.
   static File temporary();
 
+  // Another descriptor of the same open file, which shares its position.
+  File duplicate() const;
+
   int descriptor() const { return descriptor_; }
   const std::string& name() const { return name_; }
   FileStatus status() const;
@@ -61,11 +64,18 @@ class File {
   std::string read_up_to(size_t limit) const;
   std::string read_all() const { return read_up_to(SIZE_MAX); }
   void write_all(Bytes bytes) const;
+  void copy_rest_to(const File& other) const;
+
+  void seek(uint64_t offset) const;
+  void wait_for_disk() const;  // Some file systems tell only then that they are full.
 
  private:
   int descriptor_ = -1;
   std::string name_;
 };
+
+// TMPDIR, or /var/tmp, which unlike /tmp is seldom held in memory.
+std::string temporary_directory();
 
 // The content of a regular file, or nothing if it cannot be opened.
 std::optional<std::string> read_file(const std::string& path);

@@ -38,6 +38,12 @@ class Output {
     file_.write_all(bytes);
   }
 
+  // For what must outlast a crash of the machine.
+  void wait_for_disk() {
+    flush();
+    file_.wait_for_disk();
+  }
+
   // Without this call, a file is left as it was.
   void commit();
 
