@@ -83,7 +83,10 @@ def test_a_task_takes_its_labels_along_and_its_wait_is_recorded(api, walker):
 
     for event in ("cpu", "alloc"):
         assert "Inner" in places(api, "inInner", "-e", event)
-    assert by_label(api, "other", "-e", "wall", "--focus", "Labelled.inInner") == {"[no other]"}
+
+    # JVMTI's labels are read after its stacks, so the task may just have ended.
+    others = by_label(api, "other", "-e", "wall", "--focus", "Labelled.inInner")
+    assert "[no other]" in others if walker == "jvmti" else others == {"[no other]"}
 
     assert by_label(api, "class", "-e", "queue", "--label", "place=Inner") == {"Labelled$Chore"}
     assert api.stacks("out.jfr", "-e", "queue").total() >= 300_000_000

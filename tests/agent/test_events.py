@@ -51,7 +51,7 @@ def test_estimates_allocated_bytes(work, megabytes):
 
 
 @from_release(11)
-@pytest.mark.parametrize("megabytes", ["1500 1500 0", "600 0 6000"])
+@pytest.mark.parametrize("megabytes", ["1500 1500 0", "1200 0 12000"])
 def test_small_buffers_and_many_large_arrays_do_not_bias_the_sampler(work, megabytes):
     flags = "-XX:+UseG1GC -XX:TLABSize=64k -XX:-ResizeTLAB"
     truth = record(work, "alloc=64k", f"{flags} Events allocate {megabytes}")

@@ -9,6 +9,7 @@ import time
 from pathlib import Path
 
 import pytest
+from workspace import Stacks
 
 JAVA_HOME = Path(os.environ.get("JAVA_HOME") or Path(shutil.which("javac")).resolve().parents[1])
 JAVA = JAVA_HOME / "bin/java"
@@ -73,7 +74,10 @@ def spinning(work, *arguments):
 
 
 def is_flushed(work, path):
-    return "Busy.spin" in work.hotlens("export", path, "--no-inlines", status=None).stdout
+    """Whether a file that is still being written has more than 20 samples in Busy.spin."""
+    options = ["--no-inlines", "--focus", "Busy.spin"]
+    folded = work.hotlens("export", path, *options, status=None).stdout
+    return Stacks.from_folded(folded).total() > 20
 
 
 def sampled_pids(work, recording):

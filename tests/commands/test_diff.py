@@ -185,13 +185,14 @@ def builds(shared_work):
         "v1/app-old": BUSY % ("", "work") + loop % 20_000,
         "v2/app-new": "void pad() {}" + BUSY % ("static", "work") + loop % 200_000,
     }
+    user_code = ["-e", "cpu-clock:u", "-F", "10000"]
     for binary, source in sources.items():
         (shared_work / binary).parent.mkdir()
         (shared_work / binary).with_name("app.c").write_text(source)
         shared_work.shell(f"gcc -O3 -g {binary[:2]}/app.c -o {binary}")
         shared_work.shell(f"gcc -O1 -s {binary[:2]}/app.c -o {binary[:2]}/bare")
         for program, name in ((binary, binary[:2]), (f"{binary[:2]}/bare", f"{binary[:2]}-bare")):
-            shared_work.hotlens("record", "-F", "10000", "-o", f"{name}.data", "--", program)
+            shared_work.hotlens("record", *user_code, "-o", f"{name}.data", "--", program)
     return shared_work
 
 

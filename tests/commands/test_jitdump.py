@@ -199,8 +199,10 @@ def assert_shows_the_hot_loop(work, *options):
     assert "spin" in top["name"]
     assert top["kind"] == "jit"
 
-    sampled = [row for row in top["instructions"] if row["self"]]
-    assert {row["scopes"][-1].get("line") for row in sampled} <= {2, 3}
+    sampled = [row for row in top["instructions"] if row["self"] and row.get("scopes")]
+    # Now and then a sample falls on the way into the loop or out of it.
+    in_loop = [row for row in sampled if row["scopes"][-1].get("line") in (2, 3)]
+    assert sum(row["self"] for row in in_loop) > 0.95 * top["self"]
     assert not any(row["text"].startswith(".byte") for row in top["instructions"])
 
 

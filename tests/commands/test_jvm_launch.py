@@ -4,7 +4,6 @@ import os
 import shlex
 import shutil
 import signal
-import time
 
 import pytest
 from java_workspace import (
@@ -24,7 +23,8 @@ def script(*commands):
 
 
 def printed_by_jdk(work):
-    return work.run(JAVA_HOME / "bin/jfr", "print", "--events", "ExecutionSample", "a.jfr").stdout
+    options = ["--stack-depth", 2048, "--events", "ExecutionSample"]
+    return work.run(JAVA_HOME / "bin/jfr", "print", *options, "a.jfr").stdout
 
 
 @pytest.mark.parametrize("ending", ["exit", "halt"])
@@ -82,8 +82,7 @@ def test_the_jdk_keeps_apart_the_constants_of_successive_chunks(work):
     work.run(JAVA_HOME / "bin/javac", option, "-d", ".", "Busy.java")
     assert (work / "a.jfr").read_bytes().count(b"FLR\0") > 1
 
-    command = [JAVA_HOME / "bin/jfr", "print", "--stack-depth", 2048, "--events", "ExecutionSample"]
-    printed = work.run(*command, "a.jfr").stdout
+    printed = printed_by_jdk(work)
     stacks = work.stacks("a.jfr", "--focus", "com.sun.tools.javac.Main.main")
     assert printed.count("com.sun.tools.javac.Main.main(") == stacks.total()
 
@@ -110,7 +109,9 @@ def test_an_event_of_the_agent_makes_a_script_jfr_too(work, busy):
 
     assert spinning(work, "hotlens.jfr", "-e", "cpu") > 5
     assert spinning(work, "hotlens.jfr", "-e", "wall:running") > 5
-    assert spinning(work, "hotlens.jfr", "-e", "wall:sleeping") == 0
+    # The JVM's own code below it may wait, as for the lock of the compiler's queue.
+    sleeping = work.stacks("hotlens.jfr", "-e", "wall:sleeping", "--no-inlines")
+    assert sleeping.share(lambda stack: stack[-1] == "Busy.spin") == 0
 
 
 def test_no_agent_records_native_code(work, busy):
@@ -169,8 +170,9 @@ def test_a_daemon_is_released_and_its_later_children_still_start(work, busy):
         assert recorder.wait() == 0
 
         assert spinning(work) > 0
-        open_files = [os.readlink(entry) for entry in os.scandir(f"/proc/{pid}/fd")]
-        assert not any(".jfr" in path for path in open_files)
+        open_files = work.run("ls", "-l", f"/proc/{pid}/fd", status=None).stdout
+        assert "pipe:" in open_files
+        assert ".jfr" not in open_files
 
     work.run(*busy("exit", 4), env={"JAVA_TOOL_OPTIONS": options}, status=4)
 
@@ -207,5 +209,5 @@ def test_the_jdks_own_recording_has_its_count_even_after_a_kill(work, busy):
     options = [record, "-XX:FlightRecorderOptions:repository=chunks"]
     with running(work, busy("serve", options=options)) as jvm:
         wait_until_ready(jvm)
-        time.sleep(2.5)
+        wait_for(lambda: any(is_flushed(work, path) for path in work.path.glob("chunks/*/*.jfr")))
     assert spinning(work, next(work.path.glob("chunks/*/*.jfr"))) > 0

@@ -110,11 +110,12 @@ def test_any_fields_give_the_leaves_without_call_chains(recorded, options):
 def test_modules_threads_cpus_and_periods_are_the_recordings(recorded, by):
     script(recorded, "-F +pid")
 
-    def first_row(file):
-        row = recorded.json("report", file, "--by", by, "--focus", "hot")["rows"][0]
-        return {key: row.get(key) for key in ("name", "path", "pid", "tid", "self")}
+    def rows(file):
+        """By name, since two CPUs may have equal shares."""
+        found = recorded.json("report", file, "--by", by, "--focus", "hot")["rows"]
+        return {r["name"]: [r.get(key) for key in ("path", "pid", "tid", "self")] for r in found}
 
-    assert first_row("perf.txt") == first_row("perf.data")
+    assert rows("perf.txt") == rows("perf.data")
 
 
 def test_inlined_frames_and_lines_are_kept(work):

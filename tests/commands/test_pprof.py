@@ -102,7 +102,7 @@ def test_an_export_follows_the_filters(recorded, options):
 def test_pprof_gets_the_addresses_and_their_mapping(work):
     work.shell("gcc -O2 -g chain.c -o app")
     work.perf_record("-F 199")
-    work.hotlens("export", "-o", "app.pb.gz")
+    work.hotlens("export", "--focus", "hot", "-o", "app.pb.gz")
 
     raw = go_pprof(work, "-raw", "app.pb.gz")
     place, path, build_id = raw.split("Mappings\n1: ")[1].split()[:3]

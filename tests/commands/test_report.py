@@ -216,9 +216,14 @@ def test_lines_of_callers_are_those_of_their_calls(templates):
 
 
 @pytest.mark.parametrize("width", [45, 60, 80])
-def test_text_fits_the_terminal(templates, width):
-    arguments = ["report", "templates.data", "--tree", "top-down"]
-    text = templates.hotlens(*arguments, env={"COLUMNS": str(width)}).stdout
+def test_text_fits_the_terminal(work, width):
+    """The longest name just fits in 80 columns, and not in 60 even without the times."""
+    frames = ["demo::Ring<char, 4>::turn_around_once", "demo::run", "main"]
+    sample = "app 1 1.000000: 1000000 cpu-clock:\n" + "".join(
+        f"\t1 {f} (/server)\n" for f in frames
+    )
+    arguments = ["report", "-", "--tree", "top-down"]
+    text = work.hotlens(*arguments, input=sample, env={"COLUMNS": str(width)}).stdout
 
     assert ("…" in text) == (width < 80)
     assert max(map(len, text.splitlines())) <= width

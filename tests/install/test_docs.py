@@ -50,7 +50,9 @@ mkdir -p old new profiles recordings syms src/main/java
 echo 'for (let i = 0; i < 1e7; i++) Math.sqrt(i)' >app.js
 touch big.txt
 
-hotlens record -q -e cpu,wall,alloc,live,lock=0,queue=0 -o app.jfr -- java -jar app.jar 60
+# With C1 alone, HashMap.getNode and the inlined App.mix are sure to get many samples.
+jit="-XX:TieredStopAtLevel=1 -XX:CompileCommand=inline,App::mix"
+hotlens record -q -e cpu,wall,alloc,live,lock=0,queue=0 -o app.jfr -- java $jit -jar app.jar 60
 perf record -q --no-bpf-event -N -e cpu-clock:u -e page-faults -g -o perf.data ./app
 for run in old new; do
   hotlens record -q -o $run.data -- ./app
