@@ -45,7 +45,7 @@ def test_answers_an_attacher(work):
 
 
 def test_stops_at_the_timeout_and_can_start_again(work):
-    with work.start("Scenarios serve", "start,timeout=200ms,file=%p.jfr") as jvm:
+    with work.start("Scenarios serve", "start,interval=1ms,timeout=500ms,file=%p.jfr") as jvm:
         wait_for(lambda: jvm.command("status") == "not running")
         assert work.json("check", f"{jvm.process.pid}.jfr")["samples"] > 0
         jvm.command("start,file=%p.jfr")
@@ -63,10 +63,13 @@ def test_releases_everything_on_stop(work):
             for _ in range(times):
                 jvm.command("start,event=cpu,wall=1ms,file=out.jfr")
                 jvm.command("stop")
-            time.sleep(0.1)
-            return jvm.count("fd"), jvm.count("task")
 
-        assert cycle(2) == cycle(100)
+        cycle(2)
+        before = {what: jvm.count(what) for what in ("fd", "task")}
+        cycle(100)
+
+        # The JVM may not yet have closed the last connection.
+        wait_for(lambda: all(jvm.count(what) <= count for what, count in before.items()))
 
 
 def test_leaves_the_program_its_descriptors(work):
@@ -87,9 +90,13 @@ def test_closes_the_chunk_however_the_program_exits(work, ending):
 
 
 def test_a_killed_jvm_leaves_a_file_that_the_jdk_reads(work):
+    def announced_part():
+        """A flush ends by writing the chunk's size into its header."""
+        content = (work / "out.jfr").read_bytes()
+        return content[: int.from_bytes(content[8:16], "big")]
+
     with work.start("Scenarios serve", "start,interval=1ms,file=out.jfr") as jvm:
-        wait_for(lambda: b"burn" in (work / "out.jfr").read_bytes())
-        time.sleep(0.2)
+        wait_for(lambda: b"burn" in announced_part())
         jvm.process.send_signal(signal.SIGKILL)
         jvm.process.wait()
 

@@ -60,7 +60,10 @@ def test_only_the_files_that_the_pattern_wrote_are_deleted(work):
 
     assert "app-0.jfr" not in names(work)
     assert names(work) >= spared
-    assert len(names(work) - spared) <= 1
+
+    # The file before the last one stays only if the end came within 1 ms of a rotation.
+    times = [(out / name).stat().st_mtime_ns for name in names(work) - spared]
+    assert max(times, default=0) - min(times, default=0) <= 1_000_000
 
 
 def test_stays_within_the_size_limit(work):

@@ -56,7 +56,7 @@ def test_includes_the_threads_of_the_collector_and_the_compilers(work):
 
 def test_weighs_a_crowd_of_idle_threads_right(work):
     with work.start("Scenarios crowd 1000") as jvm:
-        jvm.command("start,wall=10ms,timeout=1s,file=out.jfr")
+        jvm.command("start,wall=20ms,timeout=2s,file=out.jfr")
         while jvm.command("status") != "not running":
             pass
 

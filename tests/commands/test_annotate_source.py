@@ -95,6 +95,7 @@ def test_utf16_needs_to_be_named(work):
     build_and_sample(work, "gcc -O2 -g shapes.c -o app")
     text = (work / "shapes.h").read_text()
     (work / "shapes.h").write_bytes(text.replace("\n", "\r\n").encode("utf-16"))
+    os.utime(work / "app", (1, 1))
 
     assert "--source-encoding UTF-16" in work.hotlens("annotate").stdout
     named = work.hotlens("annotate", "--source-encoding", "UTF-16").stdout

@@ -3,13 +3,13 @@
 import os
 import random
 import re
+import signal
 import struct
-import subprocess
-import time
 
 import perf_file as pf
 import pytest
 from perf_file import PerfFile, record
+from recording import running
 
 MESSAGE = re.compile(r"hotlens: perf\.data: at offset \d+: .+\n")
 
@@ -152,13 +152,14 @@ def test_a_recorded_path_that_is_now_a_pipe_does_not_block(work):
 
 def test_a_recording_that_shrinks_while_it_is_read_gives_a_message(work):
     perf = PerfFile()
-    (work / "perf.data").write_bytes(perf.file(perf.sample(1) * 2_000_000))
+    (work / "perf.data").write_bytes(perf.file(perf.sample(1) * 10_000))
+    stop_once_mapped = ["strace", "-D", "-P", "perf.data", "-e", "inject=mmap:signal=STOP:when=1"]
+    stop_once_mapped += ["-e", "trace=mmap"]
 
-    command = [work.program, "report", "--jobs", "1"]
-    with subprocess.Popen(command, cwd=work.path, stderr=subprocess.PIPE, text=True) as reader:
-        while "perf.data" not in (work / f"/proc/{reader.pid}/maps").read_text():
-            time.sleep(0.001)
+    with running(work, *stop_once_mapped, work.program, "report", "--jobs", 1) as reader:
+        assert any("stopped by SIGSTOP" in line for line in reader.stderr)
         os.truncate(work / "perf.data", 4096)
+        reader.send_signal(signal.SIGCONT)
 
         assert "shrank" in reader.stderr.read()
         assert reader.wait() == 1

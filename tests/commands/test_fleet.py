@@ -63,7 +63,7 @@ def test_real_recordings_give_what_report_and_export_give(fleet):
     fleet.shell("gcc -O2 -g -DLOCALS=8 recursion.c -o recursion; gcc -O2 -g inline.c -o inline")
     names = ["recursion.data", "inline.data"]
     for name in names:
-        fleet.hotlens("record", "--duration", "0.3", "-o", name, "--", "./" + Path(name).stem)
+        fleet.hotlens("record", "-o", name, "--", "./" + Path(name).stem)
     export(fleet, *names)
 
     expected, actual = Counter(), Counter()
@@ -89,7 +89,7 @@ def test_real_recordings_give_what_report_and_export_give(fleet):
 def test_a_recording_keeps_its_wall_time(fleet):
     fleet.shell("gcc -O2 -g chain.c -o app")
     start_ns = time.time_ns()
-    fleet.hotlens("record", "--duration", "0.1", "--", "./app")
+    fleet.hotlens("record", "--", "./app")
     os.utime(fleet / "hotlens.data", (1, 1))
     export(fleet)
 

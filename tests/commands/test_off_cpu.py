@@ -1,6 +1,7 @@
 """Waiting time, from hotlens's own recordings and from perf's."""
 
 import struct
+import time
 
 import perf_file
 import pytest
@@ -25,11 +26,11 @@ def milliseconds(stacks, function=None):
 @needs_root
 def test_waits_have_the_stack_that_waited(work):
     work.shell(BUILD)
-    record(work, "--off-cpu", "./app", "compete")
+    nap_ms = float(record(work, "--off-cpu", "./app", "compete").stdout)
     sleeping = work.stacks("-e", "off-cpu:sleeping")
     preempted = work.stacks("-e", "off-cpu:preempted")
 
-    assert 400 <= milliseconds(sleeping, "nap") < 600
+    assert 400 <= milliseconds(sleeping, "nap") < nap_ms + 1
     assert milliseconds(sleeping, "hot") < 20
     assert milliseconds(preempted, "hot") > 400
     assert perf_sample_count(work) == work.json("check")["samples"]
@@ -72,29 +73,31 @@ def test_a_span_of_time_gets_its_part_of_a_long_wait(work):
 def test_a_thread_that_sleeps_throughout_is_counted(anybody):
     with running(anybody, "sh", "-c", "echo ready; read line") as sleeper:
         sleeper.stdout.readline()
+        started = time.monotonic()
         record(anybody, "--off-cpu", "-p", sleeper.pid, "--duration", "500ms")
+        elapsed_ms = 1000 * (time.monotonic() - started)
 
-    assert 480 < milliseconds(anybody.stacks("-e", "off-cpu")) < 800
+    assert 480 < milliseconds(anybody.stacks("-e", "off-cpu")) < elapsed_ms
 
 
 def test_perfs_switch_records_give_times(work):
     work.shell(BUILD)
-    work.perf_record("--switch-events")
+    nap_ms = float(work.perf_record("--switch-events").stdout)
 
-    assert 400 <= milliseconds(work.stacks("-e", "off-cpu:sleeping"), "[sleeping]") < 700
+    assert 400 <= milliseconds(work.stacks("-e", "off-cpu:sleeping"), "[sleeping]") < nap_ms + 300
 
 
 def perf_sched_switch(work, *options):
     command = ["perf", "record", "-N", "--no-bpf-event", "-e", "sched:sched_switch", *options]
-    work.run(*with_tracefs(*command, "--call-graph", "dwarf", "-o", "perf.data", "./app"))
+    return work.run(*with_tracefs(*command, "--call-graph", "dwarf", "-o", "perf.data", "./app"))
 
 
 @needs_root
 def test_perfs_sched_switch_gives_stacks(work):
     work.shell(BUILD)
-    perf_sched_switch(work, "--switch-events")
+    nap_ms = float(perf_sched_switch(work, "--switch-events").stdout)
 
-    assert 400 <= milliseconds(work.stacks("-e", "off-cpu:sleeping"), "nap") < 600
+    assert 400 <= milliseconds(work.stacks("-e", "off-cpu:sleeping"), "nap") < nap_ms + 1
     assert "-e cpu-clock" in work.hotlens("report", "-e", "wall", status=1).stderr
 
 

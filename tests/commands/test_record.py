@@ -23,9 +23,15 @@ from recording import (
 BUILD_BUSY = "gcc -O2 -g -pthread busy_and_idle.c -o busy"
 
 
+def record_on_one_cpu(work, *arguments):
+    """The host of a virtual machine cannot hold up the recorder while the program runs on."""
+    cpu = min(os.sched_getaffinity(0))
+    return work.run("taskset", "--cpu-list", cpu, work.program, "record", *arguments)
+
+
 def test_one_command_records_and_sums_up(anybody):
     anybody.shell(BUILD_CHAIN)
-    summary = record(anybody, "--", "./app").stderr
+    summary = record_on_one_cpu(anybody, "--", "./app").stderr
     check = anybody.json("check")
 
     assert f"{check['samples']:,} samples of " in summary
@@ -188,11 +194,11 @@ def test_the_duration_ends_a_command_and_the_delay_skips_its_start(work):
     started = time.monotonic()
     work.run("./app")
     delay = 1 + 2 * (time.monotonic() - started)
-    record(work, "--delay", f"{delay:.2f}", "--duration", "300ms", "sh", "-c", script)
+    record_on_one_cpu(work, "--delay", f"{delay:.2f}", "--duration", "300ms", "sh", "-c", script)
 
     stacks = work.stacks()
     assert stacks.share(lambda stack: "left" in stack or "right" in stack) == 1
-    assert stacks.total() < 2 * 400
+    assert stacks.total() < 400
 
 
 def test_attaching_covers_old_and_new_threads(anybody):
@@ -213,6 +219,8 @@ def test_attaching_covers_old_and_new_threads(anybody):
 def test_threads_that_start_while_attaching_are_sampled_once(work):
     work.shell("gcc -O2 -g -pthread spawn_slowly.c -o app")
     slow = ["strace", "-o", "/dev/null", "-e", "inject=perf_event_open:delay_exit=2000"]
+    # Only that call may stop the recorder: the tracer has to compete with 40 threads.
+    slow += ["-f", "--seccomp-bpf", "-e", "trace=perf_event_open"]
     slow += ["-E", "ASAN_OPTIONS=detect_leaks=0"]  # The leak check cannot run under a tracer.
 
     with running(work, "./app") as app:
@@ -244,8 +252,14 @@ def test_attaching_ends_at_ctrl_c_or_with_the_process(work, ending):
 
 
 def test_a_killed_recorder_leaves_a_file_that_both_tools_read(work):
+    def is_copy_of_app(path):
+        return path.read_bytes() == (work / "app").read_bytes()
+
     work.shell(BUILD_CHAIN)
-    record(work, "sh", "-c", "./app; sleep 1; kill -KILL $PPID", status=-9)
+    with running(work, work.program, "record", "sh", "-c", "./app; echo done; read line") as run:
+        run.stdout.readline()
+        wait_for(lambda: work.json("check")["samples"] > 200)
+        wait_for(lambda: any(is_copy_of_app(path) for path in (work / "home/.cache").rglob("elf")))
     (work / "app").unlink()
 
     assert "unfinished" in work.hotlens("check").stderr

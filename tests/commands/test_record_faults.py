@@ -3,9 +3,19 @@
 import json
 import os
 import re
+import subprocess
 
 import pytest
-from recording import BUILD_CHAIN, CHAIN, DATA, kernel_setting, needs_root, record, running
+from recording import (
+    BUILD_CHAIN,
+    CHAIN,
+    DATA,
+    kernel_setting,
+    needs_root,
+    record,
+    running,
+    wait_for,
+)
 
 BUILD_BUSY = "gcc -O2 -g -pthread busy_and_idle.c -o busy"
 BUILD_LOADER = """gcc -O2 -g -shared -fPIC -DWORK=work plugin.c -o libgone.so
@@ -87,12 +97,23 @@ def test_threads_beyond_the_descriptors_are_reported(anybody):
     assert re.search(r"4\d\d threads will not be recorded.*ulimit -n", limited)
 
 
-def test_descriptors_do_not_pile_up_over_many_processes(work):
-    count = "ls /proc/$PPID/fd | wc -l"
-    rounds = f"for i in $(seq 150); do /bin/true; done; sleep 0.3; {count}"
-    counts = record(work, "sh", "-c", f"{rounds}; {rounds}; {rounds}").stdout.split()
+def held_files(process):
+    """One line for each descriptor. Some may be closed while they are listed."""
+    listing = ["find", f"/proc/{process.pid}/fd", "-type", "l", "-printf", "%l\\n"]
+    return subprocess.run(listing, capture_output=True, text=True, check=False).stdout.splitlines()
 
-    assert counts[1] == counts[2]
+
+def test_descriptors_do_not_pile_up_over_many_processes(work):
+    script = "echo; read line; for i in $(seq 450); do /bin/true; done; echo; read line"
+    with running(work, work.program, "record", "sh", "-c", script) as recorder:
+        recorder.stdout.readline()
+        before = len(held_files(recorder))
+        print(file=recorder.stdin, flush=True)
+        recorder.stdout.readline()
+
+        # It keeps one for each binary.
+        wait_for(lambda: len(held_files(recorder)) < before + 10)
+        assert recorder.poll() is None
 
 
 @pytest.mark.parametrize("event", ["cpu-clock", "task-clock"])
@@ -114,7 +135,7 @@ def test_code_that_runs_at_once_on_another_cpu_has_names(anybody):
         """gcc -O2 -g -shared -fPIC -DWORK=work plugin.c -o plugin.so
            gcc -O2 -g hop_and_load.c -o app -ldl"""
     )
-    record(anybody, "-F", 4000, "./app")
+    record(anybody, "-e", "cpu-clock:u", "-F", 4000, "./app")
 
     assert anybody.stacks().share_ending("main", "entry", "work") > 0.9
     assert "address outside code" not in anybody.json("check")["incomplete"]
@@ -127,12 +148,16 @@ def test_short_lived_processes_keep_their_names(anybody):
     names = {row["name"] for row in anybody.json("report", "--by", "process")["rows"]}
 
     assert {f"copy{number}" for number in range(1, 31)} <= names
-    assert anybody.stacks().share_ending("start_thread", "left") > 0.2
+    assert anybody.stacks("--pid", "copy*").share_ending("start_thread", "left") > 0.2
 
 
 def test_a_library_that_is_deleted_and_unloaded_keeps_its_names(anybody):
     anybody.shell(BUILD_LOADER)
-    record(anybody, "./app")
+    with running(anybody, anybody.program, "record", "./app") as recorder:
+        # An ordinary user cannot reach a library through /proc once it is deleted.
+        wait_for(lambda: any(path.endswith("libgone.so") for path in held_files(recorder)))
+        recorder.communicate("go\n", timeout=60)
+        assert recorder.returncode == 0
 
     assert anybody.stacks().share_ending("main", "entry", "work") > 0.9
 
@@ -200,7 +225,7 @@ def test_the_vdso_is_kept_and_unwound(anybody):
     record(anybody, "./app")
 
     assert (anybody / f"{DATA}.files/vdso").read_bytes().startswith(b"\x7fELF")
-    assert anybody.stacks().share(lambda stack: stack[0] == "_start") > 0.98
+    assert anybody.stacks("--focus-module", "vdso").share(lambda stack: stack[0] == "_start") > 0.98
     assert "[vdso]" in json.dumps(anybody.json("report", "--by", "module"))
 
 

@@ -1,4 +1,5 @@
-/* Loads libgone.so, deletes it, waits for a line if there is an argument, runs it, unloads it. */
+/* Loads libgone.so, deletes it, runs it, unloads it. It waits for a line: before deleting, or with
+   an argument afterwards. */
 #include <dlfcn.h>
 #include <stdio.h>
 #include <unistd.h>
@@ -9,8 +10,9 @@ int main(int count, char** arguments) {
   void* library = dlopen("./libgone.so", RTLD_NOW);
   void (*entry)(void) = (void (*)(void))dlsym(library, "entry");
 
-  /* An ordinary user cannot reach a library through /proc once it is deleted. */
-  usleep(200000);
+  if (count == 1) {
+    getchar();
+  }
   unlink("libgone.so");
   if (count > 1) {
     puts(arguments[1]);

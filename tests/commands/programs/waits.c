@@ -1,11 +1,18 @@
 /* Runs for 300 ms, sleeps for 400 ms in nap(), and with an argument competes with itself for one
-   CPU in between. */
+   CPU in between. Prints how many milliseconds nap() really took. */
 #define _GNU_SOURCE
 #include <pthread.h>
 #include <sched.h>
+#include <stdio.h>
 #include <unistd.h>
 
 #include "spin.h"
+
+static double now_ms(void) {
+  struct timespec now;
+  clock_gettime(CLOCK_MONOTONIC, &now);
+  return now.tv_sec * 1e3 + now.tv_nsec / 1e6;
+}
 
 FRAME void nap(void) {
   for (int round = 0; round < 4; round++) {
@@ -37,6 +44,8 @@ int main(int count, char** arguments) {
   } else {
     hot(arguments);
   }
+  const double start_ms = now_ms();
   nap();
+  printf("%f\n", now_ms() - start_ms);
   return 0;
 }

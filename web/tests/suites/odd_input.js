@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { once } from "node:events";
 import { writeFileSync } from "node:fs";
 import { test } from "node:test";
 import { program, samplesIn } from "../harness.js";
@@ -94,6 +95,7 @@ export function testOddInput({ workspace, viewer }) {
 
     await viewer.click("Undo the last filter");
     workspace.servers.at(-1).kill("SIGKILL");
+    await once(workspace.servers.at(-1), "exit");
     await viewer.click("Tables", "tab");
     assert.match(await viewer.page.getByRole("alert").innerText(), /still running/);
 
