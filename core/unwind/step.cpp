@@ -72,9 +72,11 @@ StepResult Stepper::step(const FrameRow& row, Registers& registers) const {
                                          : StackEnd::bad_unwind_table;
   };
 
-  // The table of an x86 PLT reads the program counter through the return address's column.
+  // The tables of an x86 PLT, and of the lock stubs of old glibcs, read the program counter through
+  // the return address's column.
   Registers callee = registers;
-  if (roles_.return_address != aarch64::register_roles.return_address) {
+  if (roles_.return_address != aarch64::register_roles.return_address &&
+      row.rules.registers[roles_.return_address].kind != Kind::same_value) {
     callee.set(roles_.return_address, registers.program_counter.address.value);
   }
 
@@ -84,7 +86,7 @@ StepResult Stepper::step(const FrameRow& row, Registers& registers) const {
   }
 
   const Evaluation return_address =
-      recover(row, row.return_address_register, *cfa.value, registers, memory_);
+      recover(row, row.return_address_register, *cfa.value, callee, memory_);
   if (!return_address.value) {
     return why_failed(return_address);
   }

@@ -58,11 +58,6 @@ def app(work, prefix):
     return ["-cp", f"{jar}:.", "App", "30"]
 
 
-def is_in_lock_stub(stack):
-    """A known limit: the walk ends in the stubs of this glibc's contended mutexes."""
-    return stack[0] == "[incomplete: bad unwind table]" and stack[1].startswith("_L_")
-
-
 @pytest.mark.parametrize("clock", ["cpu", "ctimer"])
 def test_the_agent_samples_on_the_old_glibc(work, prefix, old_java, app, clock):
     options = f"start,event={clock},interval=1ms,wall=10ms,alloc,lock,nativemem=4k,file=old.jfr"
@@ -74,7 +69,7 @@ def test_the_agent_samples_on_the_old_glibc(work, prefix, old_java, app, clock):
     for event in ("cpu", "wall", "alloc", "lock"):
         stacks = work.stacks("old.jfr", "-e", event, "--no-inlines")
         assert "App.serve" in stacks.frames(), event
-        assert stacks.share(lambda stack: is_whole(stack) or is_in_lock_stub(stack)) > 0.95, event
+        assert stacks.share(is_whole) > 0.95, event
     assert work.stacks("old.jfr", "-e", "nativemem").total() > 0
 
 

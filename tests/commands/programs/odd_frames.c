@@ -24,6 +24,20 @@ __asm__(
     "and $-64, %rsp; call clobbers_rbx; mov %rbx, %rsp; pop %rbx; .cfi_def_cfa rsp, 8; ret\n"
     ".cfi_endproc; .size framed_by_rbx, . - framed_by_rbx");
 
+/* As in the mutexes of glibc 2.17, a stub is jumped to, and its table works out where it returns
+   from the program counter. */
+void enters_stub(void);
+__asm__(
+    ".text; .type enters_stub, @function; .type stub, @function\n"
+    "enters_stub: .cfi_startproc\n"
+    "push %rax; .cfi_def_cfa_offset 16; jmp stub\n"
+    "1: pop %rax; .cfi_def_cfa_offset 8; ret\n"
+    ".cfi_endproc; .size enters_stub, . - enters_stub\n"
+    "stub: .cfi_startproc; .cfi_def_cfa_offset 0; sub $128, %rsp; .cfi_def_cfa_offset 128\n"
+    ".cfi_escape 0x16, 16, 2, 0x80, (1b - 2f) & 0x7f\n" /* rip = DW_OP_breg16 + distance */
+    "call hot; 2: add $128, %rsp; jmp 1b\n"
+    ".cfi_endproc; .size stub, . - stub");
+
 /* gcc realigns this frame, and describes it with DWARF expressions. */
 FRAME void realigned(int size) {
   volatile char aligned[64] __attribute__((aligned(64)));
@@ -35,6 +49,7 @@ FRAME void realigned(int size) {
 
 int main(int count, char** arguments) {
   framed_by_rbx();
+  enters_stub();
   realigned(16 * count);
   STAY();
   return 0;
