@@ -146,7 +146,7 @@ void print_annotation_json(const AnnotationReport& report, Output& output) {
     }
   }
 
-  print_opening(head, output);
+  output.write(opening_of(head));
   print_instructions(listing, sites, measures, output, compilation_of_function);
   output.write("}\n");
 }

@@ -80,8 +80,7 @@ Json describe_head(const Diff& result) {
 }  // namespace
 
 void print_diff_json(const Diff& result, Output& output) {
-  std::string opening = to_text(describe_head(result));
-  opening.pop_back();
+  const std::string opening = opening_of(describe_head(result));
 
   const std::string_view by = result.options.by;
   output.print("{},\n\"{}s\":[", opening, by.substr(0, by.find(':')));

@@ -4,13 +4,19 @@
 #include <nlohmann/json.hpp>
 #include <string>
 
+#include "views/json_text.h"
+
 namespace hotlens::cli {
 
 using Json = nlohmann::ordered_json;
 
-// Bytes that are not UTF-8 become U+FFFD. All but ASCII is escaped, so a terminal sees no controls.
-inline std::string to_text(const Json& value, int indent = -1) {
-  return value.dump(indent, ' ', true, Json::error_handler_t::replace);
+using views::to_text;
+
+// An object without its closing brace, for more members to follow.
+inline std::string opening_of(const Json& object) {
+  std::string text = to_text(object);
+  text.pop_back();
+  return text;
 }
 
 }  // namespace hotlens::cli

@@ -58,7 +58,7 @@ void print_region(const RegionsReport& report, const Region& region, Output& out
   std::vector<Site> sites(region.sites.size());
   std::iota(sites.begin(), sites.end(), region.sites.first);
 
-  print_opening(with_costs(std::move(fields), region.self, report.selection.measures()), output);
+  output.write(opening_of(with_costs(std::move(fields), region.self, report.selection.measures())));
   print_instructions(report.found.listing, sites, report.selection.measures(), output);
   output.write("}");
 }
@@ -66,7 +66,7 @@ void print_region(const RegionsReport& report, const Region& region, Output& out
 }  // namespace
 
 void print_regions_json(const RegionsReport& report, Output& output) {
-  print_opening(describe_head(report), output);
+  output.write(opening_of(describe_head(report)));
   output.write(",\n\"regions\":[");
 
   for (const Region& region : report.found.regions) {

@@ -72,8 +72,7 @@ void print_rows(const Report& report, const CostTable& table, const std::vector<
   for (size_t index = 0; index < report.shown_rows(table); ++index) {
     std::string& opening = openings[table.rows[index].label];
     if (opening.empty()) {
-      opening = to_text(describe_label(table.labels[table.rows[index].label], report));
-      opening.pop_back();
+      opening = opening_of(describe_label(table.labels[table.rows[index].label], report));
     }
 
     output.print("{}\n{}", index == 0 ? "" : ",", opening);
@@ -112,9 +111,7 @@ void print_report_json(const Report& report, Output& output) {
                               {"denominator", measures[ratio.denominator].name}});
   }
 
-  std::string opening = to_text(head);
-  opening.pop_back();
-  output.write(opening);
+  output.write(opening_of(head));
 
   for (const ReportSection& section : report.sections) {
     output.print(",\n\"{}\":[", section.name);

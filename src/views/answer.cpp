@@ -2,10 +2,6 @@
 
 namespace hotlens::views {
 
-std::string to_text(const Json& answer) {
-  return answer.dump(-1, ' ', false, Json::error_handler_t::replace);
-}
-
 Json describe_cost(Cost cost) {
   return Json::array({cost.samples, cost.weight});
 }

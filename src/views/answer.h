@@ -4,14 +4,12 @@
 #include <nlohmann/json.hpp>
 
 #include "analysis/units.h"
+#include "views/json_text.h"
 #include "views/scene.h"
 
 namespace hotlens::views {
 
 using Json = nlohmann::json;
-
-// Bytes that are not UTF-8 become U+FFFD.
-std::string to_text(const Json& answer);
 
 // `[samples, weight]`, and a list of those.
 Json describe_cost(Cost cost);

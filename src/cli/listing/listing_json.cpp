@@ -112,11 +112,6 @@ Json describe_loops(const Listing& listing, const std::function<bool(Site)>& cou
   return loops;
 }
 
-void print_opening(const Json& object, Output& output) {
-  const std::string text = to_text(object);
-  output.write(std::string_view(text).substr(0, text.size() - 1));
-}
-
 void print_instructions(const Listing& listing, std::span<const Site> sites,
                         std::span<const Measure> measures, Output& output,
                         std::span<const uint32_t> compilation_of_function) {
@@ -126,7 +121,7 @@ void print_instructions(const Listing& listing, std::span<const Site> sites,
 
   for (const Site site : sites) {
     output.write(last_chain == nullptr ? "\n" : ",\n");
-    print_opening(describe_instruction(listing, site, measures), output);
+    output.write(opening_of(describe_instruction(listing, site, measures)));
     if (!compilation_of_function.empty()) {
       output.print(",\"compilation\":{}", compilation_of_function[listing.remarks[site].function]);
     }

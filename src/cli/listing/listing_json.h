@@ -19,9 +19,6 @@ Json describe_chain(std::span<const SourceFrame> chain, const Listing& listing);
 Json describe_loops(const Listing& listing, const std::function<bool(Site)>& counts,
                     std::span<const Measure> measures);
 
-// Prints an object without its closing brace, for more members to follow.
-void print_opening(const Json& object, Output& output);
-
 // Prints the member `instructions`. They are written one at a time, since there can be millions.
 void print_instructions(const Listing& listing, std::span<const Site> sites,
                         std::span<const Measure> measures, Output& output,
