@@ -5,6 +5,7 @@
 
 #include "cli/annotate_formats.h"
 #include "cli/listing/listing_options.h"
+#include "cli/messages.h"
 #include "cli/pager.h"
 #include "cli/reading.h"
 #include "sources/jfr/side_recordings.h"
@@ -68,6 +69,24 @@ void check_combination(const AnnotateOptions& options) {
   }
 }
 
+// A server's hottest function is mostly the kernel's, whose code is seldom at hand.
+void pass_over_kernel(const LocationCosts& costs, SubjectQuery query, CodeImages& images,
+                      Subject& hottest) {
+  if (!costs.selection().profile().codes[hottest.code].is_in_kernel() ||
+      find_image(hottest, images).image) {
+    return;
+  }
+
+  query.skips_kernel = true;
+  if (const std::vector<Subject> others = find_subjects(costs, query); !others.empty()) {
+    print_note(
+        fmt::format("the hottest function, {}, is in the kernel, whose code is not at hand. This "
+                    "is the hottest outside it.",
+                    hottest.function.name));
+    hottest = others.front();
+  }
+}
+
 // Explains why, if there is none.
 std::optional<Subject> choose_subject(const LocationCosts& costs, const AnnotateOptions& options,
                                       CodeImages& images) {
@@ -79,6 +98,9 @@ std::optional<Subject> choose_subject(const LocationCosts& costs, const Annotate
   if (options.pick > subjects.size()) {
     throw Error("--pick {} is too high: there is a choice of {}", options.pick,
                 count_of(subjects.size(), "function"));
+  }
+  if (options.query.text.empty()) {
+    pass_over_kernel(costs, options.query, images, subjects.front());
   }
   if (subjects.size() == 1) {
     return subjects.front();

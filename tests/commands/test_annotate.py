@@ -307,6 +307,20 @@ def write_kernel_sample(work, address, **options):
     (work / "perf.data").write_bytes(perf.file(mapping, perf.sample(CONTEXT_KERNEL, address)))
 
 
+def test_without_a_name_a_kernel_that_is_not_at_hand_is_passed_over(work):
+    work.shell("gcc -O2 chain.c -o app")
+    perf = PerfFile()
+    kernel = perf.mmap(KERNEL_START, 1 << 24, "[kernel.kallsyms]", KERNEL_START, -1, misc=KERNEL)
+    samples = [perf.sample(CONTEXT_KERNEL, KERNEL_START + 1)] * 2
+    samples += [perf.sample(address_of(work / "app", "hot", "dec"))]
+    (work / "perf.data").write_bytes(perf.file(kernel, perf.map_binary(work / "app"), *samples))
+
+    done = work.hotlens("annotate")
+
+    assert done.stdout.startswith("hot in app")
+    assert "is in the kernel, whose code is not at hand" in done.stderr
+
+
 def test_kernel_code_comes_from_a_vmlinux(work):
     work.shell("gcc -O2 -g -no-pie -Wl,--defsym=_text=0x400000 inline.c -o vmlinux")
     hot, build_id = address_of(work / "vmlinux", "hot", "dec"), build_id_of(work / "vmlinux")

@@ -35,6 +35,10 @@ class SubjectFinder {
         blobs_(costs),
         stands_alone_(functions_.size()),
         is_inlined_(functions_.size()) {
+    for (CodeId code = 0; query.skips_kernel && code < modules_.size(); ++code) {
+      modules_[code] = modules_[code] && !loaded_.profile.codes[code].is_in_kernel();
+    }
+
     const std::vector<bool> is_reached = costs.reached_locations();
 
     for (LocationId location = 0; location < is_reached.size(); ++location) {

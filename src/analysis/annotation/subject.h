@@ -11,6 +11,7 @@ struct SubjectQuery {
   std::string text;
   std::string module;
   bool wants_inlined = false;  // The inlined copies, even if the function also stands alone.
+  bool skips_kernel = false;
 };
 
 struct Subject {
