@@ -30,6 +30,7 @@ struct RecordArguments {
   std::string delay;
   LoopArguments loop;
   bool covers_all_cpus = false;
+  bool covers_children = false;
   bool is_uncompressed = false;
   bool forbids_agent = false;
   bool is_quiet = false;
@@ -76,6 +77,7 @@ record::RecordOptions parse_options(const RecordArguments& arguments) {
   record::RecordOptions options = {.output = arguments.output,
                                    .events = arguments.events,
                                    .covers_all_cpus = arguments.covers_all_cpus,
+                                   .covers_children = arguments.covers_children,
                                    .compresses = !arguments.is_uncompressed};
   options.events.rate.period = arguments.period;
   if (!arguments.delay.empty()) {
@@ -139,6 +141,8 @@ void add_record_command(CLI::App& program) {
   command.list("COMMAND", "", arguments->command, "The command to run, with its arguments");
   command.end_options_at_first_argument();
   command.list("-p,--pid", "PID", arguments->pids, "Attach to this running process instead");
+  command.flag("--children", arguments->covers_children,
+               "With -p: also the children that it already has, as a server's workers");
   command.flag("-a,--all-cpus", arguments->covers_all_cpus, "Record the whole system");
   command.text("-o,--output", "FILE", arguments->output,
                "Where to write (default: hotlens.data or .jfr); an existing one becomes FILE.old");
@@ -164,6 +168,7 @@ void add_record_command(CLI::App& program) {
   command.examples(
       R"(  hotlens record -- ./app --input big.txt    Profile a program and its children
   hotlens record -p 1234 --duration 10       Ten seconds of a running process
+  hotlens record -p 1234 --children          A server with its workers
   hotlens record --off-cpu -- ./server       Also see where it waits
   hotlens record -e cpu,wall -- java -jar app.jar
   hotlens record -p 1234 --loop 60s --max-size 1g -o profiles

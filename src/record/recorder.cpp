@@ -56,8 +56,15 @@ PerfDataWriter create_output(const RecordOptions& options, const EventPlan& plan
   return {std::move(file), events, std::move(sections), options.compresses};
 }
 
-std::vector<std::string> warnings_at_start(const RecordOptions& options, EventSet& events) {
+std::vector<std::string> warnings_at_start(const RecordOptions& options, const Family& attached,
+                                           EventSet& events) {
   std::vector<std::string> warnings;
+
+  if (attached.left_out_count() != 0) {
+    warnings.push_back(
+        fmt::format("the children that already exist ({}) will not be recorded. Add --children.",
+                    format_count(attached.left_out_count())));
+  }
 
   if (options.events.wants_off_cpu && !events.plan().has_switch_stacks) {
     warnings.emplace_back(
@@ -82,9 +89,10 @@ std::vector<std::string> warnings_at_start(const RecordOptions& options, EventSe
 // The parts of one recording, in the order in which they are set up.
 class Session {
  public:
-  Session(const RecordOptions& options, Target& target, EventSet& events)
+  Session(const RecordOptions& options, Target& target, const Family& attached, EventSet& events)
       : options_(options),
         target_(target),
+        attached_(attached),
         events_(events),
         stored_(stored_events(events.plan())),
         writer_(create_output(options, events.plan(), stored_)),
@@ -102,7 +110,7 @@ class Session {
     if (!is_delayed && !samples_from_exec(options_, target_)) {
       start_sampling(collector);
     }
-    on_start(warnings_at_start(options_, events_));
+    on_start(warnings_at_start(options_, attached_, events_));
     target_.start();
 
     bool goes_on = collector.collect_until(Clock::now() + options_.delay, target_);
@@ -156,7 +164,7 @@ class Session {
 
     if (options_.covers_all_cpus || !target_.is_command()) {
       events_.start_tracking();
-      for (const int32_t pid : options_.covers_all_cpus ? all_processes() : target_.pids()) {
+      for (const int32_t pid : options_.covers_all_cpus ? all_processes() : attached_.members()) {
         describe_process(pid, records);
       }
     }
@@ -169,7 +177,7 @@ class Session {
 
     ByteBuilder records;
     if (options_.events.wants_off_cpu && events_.uncovered_threads() == 0) {
-      for (const int32_t pid : target_.pids()) {
+      for (const int32_t pid : target_.is_command() ? target_.pids() : attached_.members()) {
         describe_sleeping_threads(pid, records);
       }
     }
@@ -193,6 +201,7 @@ class Session {
 
   const RecordOptions& options_;
   Target& target_;
+  const Family& attached_;
   EventSet& events_;
 
   perf_data::Header header_;
@@ -210,15 +219,18 @@ Summary record_native(const RecordOptions& options, Target& target, const OnStar
   raise_descriptor_limit();
   EventSet events(plan_events(options.events));
 
+  const Family attached(target.is_command() ? std::vector<int32_t>() : target.pids(),
+                        options.covers_children);
+
   if (options.covers_all_cpus) {
     events.open_for_system();
   } else if (target.is_command()) {
     events.open_for_command(target.pids().front(), Session::samples_from_exec(options, target));
   } else {
-    events.open_for_processes(target.pids());
+    events.open_for_processes(attached);
   }
 
-  Session session(options, target, events);
+  Session session(options, target, attached, events);
   session.run(on_start);
   return session.finish();
 }

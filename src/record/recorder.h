@@ -13,6 +13,7 @@ struct RecordOptions {
   std::string output;
   EventRequest events;
   bool covers_all_cpus = false;
+  bool covers_children = false;  // Those that attached processes have already.
   bool compresses = true;
   Clock::duration delay = {};
   std::optional<Clock::duration> duration;

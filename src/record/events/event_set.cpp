@@ -90,10 +90,16 @@ void EventSet::open_for_system() {
 }
 
 // Returns whether there were any. `room` is the number of threads that descriptors are left for.
-bool EventSet::open_new_threads(int32_t pid, std::set<int32_t>& seen, size_t& room) {
+bool EventSet::open_new_threads(std::span<const int32_t> pids, std::set<int32_t>& seen,
+                                size_t& room) {
   const size_t seen_before = seen.size();
 
-  for (const int32_t tid : threads_of(pid)) {
+  std::vector<int32_t> tids;
+  for (const int32_t pid : pids) {
+    std::ranges::copy(threads_of(pid), std::back_inserter(tids));
+  }
+
+  for (const int32_t tid : tids) {
     if (!seen.insert(tid).second) {
       continue;
     }
@@ -106,19 +112,19 @@ bool EventSet::open_new_threads(int32_t pid, std::set<int32_t>& seen, size_t& ro
   return seen.size() != seen_before;
 }
 
-void EventSet::open_for_processes(const std::vector<int32_t>& pids) {
+void EventSet::open_for_processes(const Family& family) {
   size_t room = std::max<size_t>(free_descriptors() / (kinds_.size() * buffers_.cpus.size()), 1);
   std::set<int32_t> seen;
 
-  for (const int32_t pid : pids) {
-    open_new_threads(pid, seen, room);
-    for (unsigned pass = 1; pass < most_passes && open_new_threads(pid, seen, room); ++pass) {
-      may_have_doubles_ = true;
+  for (unsigned pass = 0; pass < most_passes; ++pass) {
+    if (!open_new_threads(family.members(), seen, room)) {
+      break;
     }
+    may_have_doubles_ = pass != 0;
   }
 
   if (kinds_.back().files.empty()) {
-    throw Error("process {} has already ended", pids.front());
+    throw Error("process {} has already ended", family.heads().front());
   }
 }
 

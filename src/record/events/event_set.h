@@ -5,6 +5,7 @@
 
 #include "record/events/event_plan.h"
 #include "record/events/ring_buffer.h"
+#include "record/process/family.h"
 #include "sources/perf_data/event_table.h"
 
 namespace hotlens::record {
@@ -18,7 +19,7 @@ class EventSet {
 
   // One of these three. Threads and processes that start later inherit the events.
   void open_for_command(int32_t pid, bool samples_from_exec);
-  void open_for_processes(const std::vector<int32_t>& pids);
+  void open_for_processes(const Family& family);
   void open_for_system();
 
   // For lack of file descriptors.
@@ -51,7 +52,7 @@ class EventSet {
   // These return an errno that concerns only this thread, or zero. Any other refusal throws.
   int open_for_thread(int32_t tid);
   int open_on_cpus(Kind& kind, int32_t tid);
-  bool open_new_threads(int32_t pid, std::set<int32_t>& seen, size_t& room);
+  bool open_new_threads(std::span<const int32_t> pids, std::set<int32_t>& seen, size_t& room);
 
   EventPlan plan_;
   RingBuffers buffers_;

@@ -6,9 +6,9 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <map>
 #include <thread>
 
+#include "record/process/family.h"
 #include "record/process/proc_files.h"
 #include "support/error.h"
 #include "support/text.h"
@@ -32,7 +32,6 @@ std::optional<TargetProcess> TargetProcess::find(pid_t pid) {
   }
 
   process.own_pid_ = inner_pid_of(pid).value_or(pid);
-  process.parent_ = parse_integer<pid_t>(field_of(status, "PPid")).value_or(0);
   process.user_ = {effective_id(field_of(status, "Uid")), effective_id(field_of(status, "Gid"))};
   return process;
 }
@@ -125,24 +124,14 @@ std::optional<File> TargetProcess::open_in_root(const std::string& path, int fla
 }
 
 std::vector<TargetProcess> TargetProcess::descendant_jvms() const {
-  std::multimap<pid_t, TargetProcess> children;
-  for (const pid_t pid : record::all_processes()) {
-    if (const auto process = find(pid)) {
-      children.emplace(process->parent_, *process);
+  std::vector<TargetProcess> jvms;
+
+  for (const pid_t pid : record::Family({pid_}, true).members()) {
+    if (const auto process = find(pid); pid != pid_ && process && process->is_jvm()) {
+      jvms.push_back(*process);
     }
   }
-
-  std::vector<TargetProcess> family = {*this};
-  for (size_t index = 0; index < family.size(); ++index) {
-    while (const auto child = children.extract(family[index].pid())) {
-      family.push_back(child.mapped());
-    }
-  }
-
-  std::erase_if(family, [this](const TargetProcess& process) {
-    return process.pid() == pid_ || !process.is_jvm();
-  });
-  return family;
+  return jvms;
 }
 
 }  // namespace hotlens::jvm

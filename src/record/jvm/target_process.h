@@ -58,7 +58,6 @@ class TargetProcess {
 
   pid_t pid_;
   pid_t own_pid_ = 0;
-  pid_t parent_ = 0;
   User user_;
 };
 
