@@ -99,8 +99,13 @@ void add_sizeless(std::vector<SizelessSymbol> sizeless, const FrameTable& frames
 
 }  // namespace
 
-SymbolTable read_elf_symbols(std::span<const ElfView* const> files, const FrameTable& frames) {
+SymbolTable read_elf_symbols(std::span<const ElfView* const> files, const FrameTable& frames,
+                             std::span<const Symbol> others) {
   SymbolTable table;
+  for (const Symbol& symbol : others) {
+    table.add(symbol, sized_rank);
+  }
+
   std::vector<SizelessSymbol> sizeless;
 
   // A binary's .dynsym repeats a part of its .symtab.

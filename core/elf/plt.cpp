@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <unordered_map>
 
+#include "core/elf/relocations.h"
 #include "core/machine_code/aarch64.h"
 #include "core/machine_code/x86_64.h"
 
@@ -39,32 +40,23 @@ class SlotNames {
     for (const PltStub& stub : stubs) {
       names_.emplace(stub.slot.value, "");
     }
-    for (const ElfSection& section : file.sections()) {
-      if (section.type == SHT_RELA && (section.flags & SHF_ALLOC) != 0) {
-        read_relocations(section);
-      }
-    }
+    for_each_dynamic_relocation(file, [this](const ElfSection& symbols, const Elf64_Rela& entry) {
+      add_relocation(symbols, entry);
+    });
   }
 
   std::string_view operator[](ElfAddress slot) const { return names_.at(slot.value); }
 
  private:
-  void read_relocations(const ElfSection& section) {
-    for (ByteCursor cursor(section.bytes); cursor.remaining() >= sizeof(Elf64_Rela);) {
-      const auto relocation = cursor.read<Elf64_Rela>();
-      const uint64_t symbol = ELF64_R_SYM(relocation.r_info);
-      const uint64_t type = ELF64_R_TYPE(relocation.r_info);
-      const bool is_indirect = type == R_X86_64_IRELATIVE || type == R_AARCH64_IRELATIVE;
-      if (symbol == 0 && !is_indirect) {
-        continue;
-      }
+  void add_relocation(const ElfSection& symbols, const Elf64_Rela& relocation) {
+    const uint64_t symbol = ELF64_R_SYM(relocation.r_info);
+    const uint64_t type = ELF64_R_TYPE(relocation.r_info);
+    const bool is_indirect = type == R_X86_64_IRELATIVE || type == R_AARCH64_IRELATIVE;
 
-      const auto slot = names_.find(relocation.r_offset);
-      if (slot != names_.end() && is_indirect) {
-        slot->second = resolver_name(relocation.r_addend);
-      } else if (slot != names_.end() && section.link < file_.sections().size()) {
-        slot->second = file_.symbol(file_.sections()[section.link], symbol).name;
-      }
+    const auto slot = symbol != 0 || is_indirect ? names_.find(relocation.r_offset) : names_.end();
+    if (slot != names_.end()) {
+      slot->second =
+          is_indirect ? resolver_name(relocation.r_addend) : file_.symbol(symbols, symbol).name;
     }
   }
 

@@ -25,6 +25,10 @@ struct UnwindRule {
   // Where the caller's values are saved, in words from the CFA. Zero: still in their registers.
   int16_t frame_pointer_slot = 0;
   int16_t return_address_slot = 0;
+
+  // The frame pointer also leads to the caller, although the rule does not use it.
+  bool keeps_frame_record = false;
+
   int32_t cfa_offset = 0;
 
   static constexpr UnwindRule stop(StackEnd end) { return {.end = end}; }

@@ -6,12 +6,47 @@
 
 #include "analysis/jvm_advice.h"
 #include "core/perf/extensions.h"
+#include "symbols/module_scopes.h"
 
 namespace hotlens {
 namespace {
 
 bool is_own_recording(const Metadata& metadata) {
   return metadata.recorder.starts_with(perf::recorder_name);
+}
+
+std::string fix_for_small_copy(const Metadata& metadata) {
+  constexpr uint32_t largest_copy = 65528;
+  if (is_own_recording(metadata)) {
+    return "The kernel copies at most 64 KB of a stack, and less if locked memory is short "
+           "(ulimit -l). Move large arrays to the heap, or build with -fno-omit-frame-pointer, "
+           "which gives up to 127 frames of any size.";
+  }
+  if (metadata.stack_copy_size >= largest_copy) {
+    return "The kernel copies no more than this. Move large arrays to the heap, or build with "
+           "-fno-omit-frame-pointer and use hotlens record, or perf record -g.";
+  }
+  return fmt::format(
+      "Copy more of the stack: hotlens record -- COMMAND, or perf record --call-graph dwarf,{}",
+      largest_copy);
+}
+
+// Go always has both its tables and frame pointers, so no flag of its compiler helps.
+std::optional<std::string> fix_for_go(StackEnd reason, bool is_own) {
+  if (reason == StackEnd::stack_not_captured) {
+    return is_own ? "Go runs C, and parts of its runtime, on another stack, from which only frame "
+                    "pointers lead back. Build with CGO_CFLAGS='-O2 -g -fno-omit-frame-pointer'."
+                  : "Go runs C, and parts of its runtime, on another stack, and perf copies only "
+                    "that one. Use hotlens record.";
+  }
+  if (reason == StackEnd::no_frame_pointer) {
+    return is_own
+               ? "Before 1.21, Go keeps no frame pointer where it switches stacks, so one caller "
+                 "is missing there. Build with a later Go."
+               : "Go keeps no frame pointer in small functions that call no other, so their "
+                 "callers are missing. Use hotlens record.";
+  }
+  return std::nullopt;
 }
 
 UnnamedSamples explain_file(const Module& module) {
@@ -76,19 +111,20 @@ std::string fix_for_missing_binary(const Code& code) {
       code.name(), code.build_id.hex());
 }
 
-std::string fix_for(StackEnd reason, const Code& code, const Metadata& metadata) {
+std::string fix_for(StackEnd reason, const Module& module, const Metadata& metadata) {
+  const Code& code = module.code();
   if (code.recorded_names && code.kind != CodeKind::jit && reason != StackEnd::complete) {
     return fix_for_jvm_stacks(reason, code, metadata.jvm_recorder);
   }
 
   const bool is_own = is_own_recording(metadata);
+  if (const auto fix = module.go_program() != nullptr ? fix_for_go(reason, is_own) : std::nullopt) {
+    return *fix;
+  }
+
   switch (reason) {
     case StackEnd::stack_copy_too_small:
-      return is_own ? "The kernel copies at most 64 KB of a stack, and less if locked memory is "
-                      "short (ulimit -l). Move large arrays to the heap, or build with "
-                      "-fno-omit-frame-pointer and use perf record -g."
-                    : "Copy more of the stack: hotlens record -- COMMAND, or perf record "
-                      "--call-graph dwarf,65528";
+      return fix_for_small_copy(metadata);
     case StackEnd::stack_not_captured:
       return fmt::format(
           "The kernel cannot read a stack during exec, exit or the fault that grows it, nor past a "
@@ -179,7 +215,7 @@ std::vector<ModuleRemark> remarks_on(const Module& module) {
         {.text = fmt::format("unverified: the recording has no build id to compare with {}",
                              binary->path())});
   }
-  if (binary != nullptr && module.code().kind == CodeKind::file && module.dwarf() == nullptr) {
+  if (binary != nullptr && module.code().kind == CodeKind::file && !has_source_scopes(module)) {
     remarks.push_back({.text = "no debug information, so no inlined frames or lines"});
   }
   if (binary == nullptr && module.code().kind == CodeKind::file && module.code().recorded_names) {

@@ -5,8 +5,8 @@
 
 namespace hotlens {
 
-// `code` is the module where most of these stacks broke.
-std::string fix_for(StackEnd reason, const Code& code, const Metadata& metadata);
+// `module` is where most of these stacks broke.
+std::string fix_for(StackEnd reason, const Module& module, const Metadata& metadata);
 
 std::string fix_for_missing_binary(const Code& code);
 

@@ -104,8 +104,8 @@ std::vector<IncompleteStacks> list_incomplete(const Tally& tally, const LoadedPr
 
   for (IncompleteStacks& entry : list) {
     sort_largest_first(entry.breaks);
-    entry.fix = fix_for(entry.reason, loaded.profile.codes[entry.breaks.front().code],
-                        loaded.profile.metadata);
+    entry.fix =
+        fix_for(entry.reason, *loaded.modules[entry.breaks.front().code], loaded.profile.metadata);
   }
   sort_largest_first(list);
   return list;

@@ -136,6 +136,7 @@ struct Metadata {
   std::vector<std::string> exported_from;  // The files that an export of ours was made of.
   std::vector<RecordedBuildId> build_ids;
   JvmRecorder jvm_recorder = JvmRecorder::none;
+  uint32_t stack_copy_size = 0;  // The most bytes that perf was asked to copy with a sample.
 
   // For when the times of the samples do not tell. The start counts from 1970.
   uint64_t start_wall_ns = 0;

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cctype>
 
+#include "core/elf/relocations.h"
 #include "symbols/short_name.h"
 
 namespace hotlens {
@@ -35,15 +36,9 @@ class DataNamer {
   }
 
   void add_slots(const ElfView& file) {
-    for (const ElfSection& section : file.sections()) {
-      const bool is_dynamic = section.type == SHT_RELA && (section.flags & SHF_ALLOC) != 0 &&
-                              section.link < file.sections().size();
-
-      for (ByteCursor cursor(section.bytes);
-           is_dynamic && cursor.remaining() >= sizeof(Elf64_Rela);) {
-        add_slot(file, file.sections()[section.link], cursor.read<Elf64_Rela>());
-      }
-    }
+    for_each_dynamic_relocation(file, [&](const ElfSection& symbols, const Elf64_Rela& relocation) {
+      add_slot(file, symbols, relocation);
+    });
   }
 
   std::vector<DataName> take() { return std::move(names_); }
@@ -59,10 +54,9 @@ class DataNamer {
 
     const ElfRange range = {slot, slot + sizeof(uint64_t)};
     const ElfAddress local{static_cast<uint64_t>(relocation.r_addend)};
-    const uint64_t type = ELF64_R_TYPE(relocation.r_info);
-    const bool is_local = type == R_X86_64_RELATIVE || type == R_AARCH64_RELATIVE;
 
-    if (const Symbol* function = is_local ? module_.symbols().find(local) : nullptr) {
+    if (const Symbol* function =
+            is_relative(relocation) ? module_.symbols().find(local) : nullptr) {
       add({function->name, range}, "@got");
     } else {
       add({file.symbol(symbols, ELF64_R_SYM(relocation.r_info)).name, range}, "@got");

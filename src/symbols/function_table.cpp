@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "symbols/short_name.h"
-
 namespace hotlens {
 
 namespace {
@@ -16,6 +14,13 @@ bool is_same_function(std::string_view symbol_name, std::string_view declared_na
 
 }  // namespace
 
+// A JIT's names have no suffixes, and a function of Go may be called `cold`.
+SourceName FunctionTable::source_of(const Symbol& symbol) const {
+  const bool is_whole =
+      code_.kind == CodeKind::anonymous || (is_go_ && symbol.name.ends_with(".cold"));
+  return is_whole ? SourceName{symbol.name} : source_name(symbol.name);
+}
+
 FunctionId FunctionTable::add(std::string_view linker_name) {
   functions_.push_back({.linker_name = std::string(linker_name), .code = id_});
   return functions_.size() - 1;
@@ -27,7 +32,7 @@ void FunctionTable::declare(const Symbol& symbol, const DeclaredFunction& holder
     return;
   }
 
-  const SourceName source = source_name(symbol.name);
+  const SourceName source = source_of(symbol);
   const bool is_declared = is_same_function(source.name, holder.name);
   if (source.is_part && !is_declared && seen_parts_.try_emplace(symbol.name).second) {
     return;
@@ -53,8 +58,7 @@ FunctionId FunctionTable::of_symbol(const Symbol& symbol) {
   std::optional<FunctionId>& function = by_symbol_[&symbol];
 
   if (!function) {
-    function =
-        of_name(code_.kind == CodeKind::anonymous ? symbol.name : source_name(symbol.name).name);
+    function = of_name(source_of(symbol).name);
   }
   return *function;
 }

@@ -7,6 +7,8 @@
 
 #include "core/symbol_table.h"
 #include "model/resolution.h"
+#include "symbols/module.h"
+#include "symbols/short_name.h"
 
 namespace hotlens {
 
@@ -22,8 +24,11 @@ struct DeclaredFunction {
 // Adds the functions of one module to a list. The names that it is given must outlive it.
 class FunctionTable {
  public:
-  FunctionTable(CodeId id, const Code& code, std::vector<Function>& functions)
-      : id_(id), code_(code), functions_(functions) {}
+  FunctionTable(CodeId id, const Module& module, std::vector<Function>& functions)
+      : id_(id),
+        code_(module.code()),
+        is_go_(module.go_program() != nullptr),
+        functions_(functions) {}
 
   // Call this for every sampled symbol first, with the function that DWARF has at its address, if
   // any. Two static functions may share a name, and then only DWARF can say whose a clone is.
@@ -35,11 +40,13 @@ class FunctionTable {
   FunctionId of_unnamed(uint64_t start);
 
  private:
+  SourceName source_of(const Symbol& symbol) const;
   FunctionId add(std::string_view linker_name);
   FunctionId of_name(std::string_view name);
 
   CodeId id_;
   const Code& code_;
+  bool is_go_;
   std::vector<Function>& functions_;
   HashMap<const void*, std::optional<FunctionId>>
       by_symbol_;  // Empty for a part that is yet to be placed.

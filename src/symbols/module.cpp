@@ -6,6 +6,7 @@
 #include "support/text.h"
 #include "symbols/binary_search.h"
 #include "symbols/debug_file_search.h"
+#include "symbols/go/program.h"
 #include "symbols/perf_map.h"
 
 namespace hotlens {
@@ -139,7 +140,11 @@ Module::FoundSymbols Module::read_symbols() const {
     }
   }
 
-  found.table = read_elf_symbols(files, eh_frame());
+  const bool is_stripped =
+      debug_file() == nullptr && binary() != nullptr && !binary()->has_symbol_table();
+  const go::Program* program = is_stripped ? go_program() : nullptr;
+  found.table = read_elf_symbols(files, eh_frame(),
+                                 program != nullptr ? program->symbols() : std::vector<Symbol>());
   return found;
 }
 
@@ -187,6 +192,13 @@ const DwarfImage* Module::dwarf() const {
   };
 
   return dwarf_.get(read).get();
+}
+
+const go::Program* Module::go_program() const {
+  const auto read = [this] {
+    return binary() != nullptr ? go::Program::read(binary()->view()) : nullptr;
+  };
+  return go_program_.get(read).get();
 }
 
 void Module::verify_files() const {

@@ -15,6 +15,10 @@
 
 namespace hotlens {
 
+namespace go {
+class Program;
+}
+
 class Module : public std::enable_shared_from_this<Module> {
  public:
   // `kernel` is needed only for the kernel and its modules.
@@ -41,6 +45,7 @@ class Module : public std::enable_shared_from_this<Module> {
   const FrameTable& eh_frame() const;
   const FrameTable& debug_frame() const;
   const DwarfImage* dwarf() const;
+  const go::Program* go_program() const;
 
   // The unwind entry for an address, from either table. It bounds a function that has no symbol.
   struct FoundFrameEntry {
@@ -81,6 +86,7 @@ class Module : public std::enable_shared_from_this<Module> {
   Lazy<FrameTable> eh_frame_;
   Lazy<DebugFrame> debug_frame_;
   Lazy<std::unique_ptr<DwarfImage>> dwarf_;
+  Lazy<std::shared_ptr<const go::Program>> go_program_;
   Lazy<std::optional<ElfAddress>> linked_anchor_;
 };
 

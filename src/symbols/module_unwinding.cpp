@@ -6,6 +6,7 @@
 #include "core/unwind/fallback_rule.h"
 #include "core/unwind/frame_program.h"
 #include "symbols/frame_tracing.h"
+#include "symbols/go/unwinding.h"
 
 namespace hotlens {
 namespace {
@@ -16,6 +17,10 @@ constexpr std::array<std::string_view, 10> thread_start_names = {
     "runtime.goexit.abi0", "runtime.mstart.abi0",    "runtime.rt0_go.abi0",
     "runtime.mstart0",
 };
+
+std::optional<go::Function> go_function_at(const Module& module, ElfAddress address) {
+  return module.go_program() != nullptr ? module.go_program()->find(address) : std::nullopt;
+}
 
 std::optional<FrameRow> row_at(const Module& module, ElfAddress address) {
   const auto found = module.find_frame_entry(address);
@@ -40,6 +45,13 @@ std::optional<UnwindRule> traced_rule(const ElfView& binary, const Symbol* funct
   return trace_frame(slice(binary.bytes_at(range.start), 0, range.size()), address - range.start);
 }
 
+FunctionRole role_of(const go::Function& function) {
+  if (go::is_root(function)) {
+    return FunctionRole::thread_start;
+  }
+  return go::leaves_stack(function) ? FunctionRole::stack_switch : FunctionRole::ordinary;
+}
+
 }  // namespace
 
 UnwindRule find_unwind_rule(const Module& module, const Location& location) {
@@ -62,12 +74,16 @@ UnwindRule find_unwind_rule(const Module& module, const Location& location) {
     return UnwindRule::stop(StackEnd::outside_code);
   }
 
+  const ElfAddress address = *lookup + (location.offset - location.lookup());
+  if (const auto function = go_function_at(module, *lookup)) {
+    return go::find_unwind_rule(binary->view(), *module.go_program(), *function, address);
+  }
+
   if (const auto found = module.find_frame_entry(*lookup)) {
     const auto row = compute_row(*found->section, found->entry, *lookup);
     return row ? compile_rule(*row, *roles) : UnwindRule::stop(StackEnd::bad_unwind_table);
   }
 
-  const ElfAddress address = *lookup + (location.offset - location.lookup());
   const Symbol* function = module.symbols().find(*lookup);
   const UnwindRule guess =
       fallback_rule(binary->view(), module.eh_frame(), function, address, location.role);
@@ -78,12 +94,16 @@ UnwindRule find_unwind_rule(const Module& module, const Location& location) {
 
 std::optional<FrameRow> find_frame_row(const Module& module, const Location& location) {
   const auto address = module.address_of(location.lookup());
-  return address ? row_at(module, *address) : std::nullopt;
+  return address && !go_function_at(module, *address) ? row_at(module, *address) : std::nullopt;
 }
 
 FunctionRole find_function_role(const Module& module, const Location& location) {
   const auto address =
       module.code().kind == CodeKind::file ? module.address_of(location.lookup()) : std::nullopt;
+  if (const auto function = address ? go_function_at(module, *address) : std::nullopt) {
+    return role_of(*function);
+  }
+
   const Symbol* symbol = address ? module.symbols().find(*address) : nullptr;
   if (symbol == nullptr) {
     return FunctionRole::ordinary;

@@ -15,6 +15,7 @@ enum class FunctionRole : uint8_t {
   ordinary,
   main,
   thread_start,  // Only start-up code calls it, so a stack that reaches it lacks nothing.
+  stack_switch,  // Its caller may be on another stack.
 };
 
 FunctionRole find_function_role(const Module& module, const Location& location);

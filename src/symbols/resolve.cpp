@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
-#include "symbols/dwarf/source_scopes.h"
 #include "symbols/function_table.h"
+#include "symbols/module_scopes.h"
 #include "symbols/recorded_frames.h"
 #include "symbols/short_name.h"
 
@@ -81,7 +81,7 @@ void look_up(Slice& slice, const Module& module, Detail detail) {
     slice.places.back().recorded_name = recorded_name_at(module.code(), location.lookup());
   }
 
-  if (detail == Detail::symbols || module.dwarf() == nullptr) {
+  if (detail == Detail::symbols || !has_source_scopes(module)) {
     return;
   }
 
@@ -92,8 +92,7 @@ void look_up(Slice& slice, const Module& module, Detail detail) {
     slice.places[place].chain = addresses.size();
     addresses.push_back(address);
   }
-  slice.scopes = read_source_scopes(*module.dwarf(), addresses, detail == Detail::lines,
-                                    module.context().options.debug_directories);
+  slice.scopes = read_source_scopes(module, addresses, detail == Detail::lines);
 }
 
 DeclaredFunction declared_function(const SourceScopes& scopes, uint32_t name) {
@@ -111,7 +110,8 @@ FunctionId function_at(const Place& place, FunctionTable& functions) {
 // Joins the slices, which come in order, into one Resolution.
 class Merger {
  public:
-  void add_module(std::span<const Slice> slices, const Code& code) {
+  void add_module(std::span<const Slice> slices, const Module& module) {
+    const Code& code = module.code();
     if (!has_addresses(code.kind)) {
       add_recorded_frames(
           {slices.front().locations.begin(), slices.back().locations.end()}, code,
@@ -119,7 +119,7 @@ class Merger {
       return;
     }
 
-    FunctionTable functions(slices.front().code, code, resolution_.functions);
+    FunctionTable functions(slices.front().code, module, resolution_.functions);
 
     for (const Slice& slice : slices) {
       for (const Place& place : slice.places) {
@@ -200,7 +200,7 @@ Resolution merge(std::span<const Slice> slices, const Modules& modules) {
   while (!slices.empty()) {
     const CodeId code = slices.front().code;
     const size_t count = std::ranges::upper_bound(slices, code, {}, &Slice::code) - slices.begin();
-    merger.add_module(slices.first(count), modules[code]->code());
+    merger.add_module(slices.first(count), *modules[code]);
     slices = slices.subspan(count);
   }
   return merger.take();

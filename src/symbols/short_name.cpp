@@ -13,11 +13,25 @@ namespace {
 
 constexpr size_t longest_kept_arguments = 32;
 
-constexpr std::array<std::string_view, 7> part_suffixes = {
-    "cold", "part", "isra", "constprop", "clone", "specialized", "localalias"};
+struct Suffix {
+  std::string_view word;
+  bool is_part;       // Otherwise it only tells apart static functions of one name.
+  bool needs_number;  // Without one, it is a name in Go: `runtime.clone`.
+};
 
-// These tell apart static functions of one name.
-constexpr std::array<std::string_view, 3> unique_suffixes = {"lto_priv", "llvm", "__uniq"};
+constexpr std::array<Suffix, 11> suffixes = {{
+    {"cold", true, false},
+    {"localalias", true, false},
+    {"abi0", true, false},  // Go's assembly functions, beside their wrappers.
+    {"part", true, true},
+    {"isra", true, true},
+    {"constprop", true, true},
+    {"clone", true, true},
+    {"specialized", true, true},
+    {"lto_priv", false, true},
+    {"llvm", false, true},
+    {"__uniq", false, true},
+}};
 
 constexpr std::array<std::string_view, 6> default_arguments = {
     ", std::allocator<", ", std::char_traits<", ", std::less<",
@@ -136,6 +150,16 @@ class Shortener {
   std::vector<size_t> open_brackets_;
 };
 
+// As Go's own tracebacks have it: `slices.Sort[...]`.
+std::string without_go_shapes(std::string name) {
+  const size_t start = name.find('[');
+  const size_t end = name.rfind(']');
+  if (end != std::string::npos && name.find("go.shape.", start) < end) {
+    name.replace(start + 1, end - start - 1, "...");
+  }
+  return name;
+}
+
 bool is_number(std::string_view text) {
   return !text.empty() && text.find_first_not_of("0123456789") == std::string_view::npos;
 }
@@ -147,13 +171,14 @@ std::string short_name(std::string_view linker_name) {
 
   // Names from other languages, such as a JIT's, are left as they are.
   const bool is_scoped = name != linker_name || name.find("::") != std::string::npos;
-  return is_scoped ? Shortener().run(name) : name;
+  return is_scoped ? Shortener().run(name) : without_go_shapes(std::move(name));
 }
 
 SourceName source_name(std::string_view symbol_name) {
   SourceName result = {symbol_name};
 
   // Take off `.word` and `.word.NUMBER`, from the end.
+  bool has_number = false;
   for (std::string_view rest = symbol_name;;) {
     const size_t dot = rest.rfind('.');
     if (dot == std::string_view::npos || dot == 0) {
@@ -163,14 +188,16 @@ SourceName source_name(std::string_view symbol_name) {
     const std::string_view word = rest.substr(dot + 1);
     rest = rest.substr(0, dot);
     if (is_number(word)) {
+      has_number = true;
       continue;
     }
 
-    const bool is_part = std::ranges::find(part_suffixes, word) != part_suffixes.end();
-    if (!is_part && std::ranges::find(unique_suffixes, word) == unique_suffixes.end()) {
+    const auto* suffix = std::ranges::find(suffixes, word, &Suffix::word);
+    if (suffix == suffixes.end() || (suffix->needs_number && !has_number)) {
       return result;
     }
-    result = {rest, result.is_part || is_part};
+    result = {rest, result.is_part || suffix->is_part};
+    has_number = false;
   }
 }
 

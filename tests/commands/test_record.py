@@ -216,6 +216,27 @@ def test_attaching_covers_old_and_new_threads(anybody):
     assert "warning" not in summary
 
 
+def test_attaching_covers_existing_children_on_request(work):
+    work.shell(BUILD_BUSY)
+
+    with running(work, "sh", "-c", "sh -c './busy 0 600000; :'; :") as parent:
+        parent.stdout.readline()
+        alone = record(work, "-p", parent.pid, "--duration", 0.1).stderr
+        family = record(work, "-p", parent.pid, "--children", "-e", "cpu-clock:u", "--duration", 1)
+
+    assert "children that already exist (2) will not be recorded" in alone
+    assert "warning" not in family.stderr
+    assert work.stacks().share_ending("start_thread", "left") > 0.05
+
+
+def test_frame_pointers_continue_a_stack_beyond_its_copy(work):
+    work.shell("""sed -i 's/ping(75)/ping(20)/' recursion.c
+        gcc -O0 -DLOCALS=4096 recursion.c -o app""")
+    record(work, "-e", "cpu-clock:u", "./app")
+
+    assert work.stacks().share_ending("main", *["ping", "pong"] * 20, "hot") > 0.9
+
+
 def test_threads_that_start_while_attaching_are_sampled_once(work):
     work.shell("gcc -O2 -g -pthread spawn_slowly.c -o app")
     slow = ["strace", "-o", "/dev/null", "-e", "inject=perf_event_open:delay_exit=2000"]

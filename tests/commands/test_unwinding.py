@@ -23,6 +23,14 @@ def test_cut_stacks_are_grouped_and_the_option_that_helps_is_named(work):
     assert "of stacks are incomplete (stack copy too small)" in work.hotlens("report").stderr
 
 
+def test_the_largest_copy_is_not_advised_where_it_was_used(work):
+    work.shell("gcc -O2 -DLOCALS=4096 recursion.c -o app")
+    work.perf_record("--call-graph dwarf,65528 -F 99")
+
+    worst = work.json("check")["incomplete_details"][0]
+    assert worst["fix"].startswith("The kernel copies no more than this.")
+
+
 @pytest.mark.parametrize("compression", ["none", "zlib", "zstd"])
 def test_debug_frame_in_a_separate_file_fills_the_gaps_of_eh_frame(work, compression):
     work.shell(f"""gcc -O2 -g {NO_TABLES} -c lto_part.c; gcc -O2 -g lto_main.c lto_part.o -o app
@@ -77,8 +85,9 @@ def test_frames_that_hang_on_other_registers_or_expressions_are_unwound(work):
     work.perf_record()
 
     stacks = work.stacks()
-    assert stacks.share_ending("main", "framed_by_rbx", "clobbers_rbx", "hot") > 0.4
-    assert stacks.share_ending("main", "realigned", "hot") > 0.4
+    assert stacks.share_ending("main", "framed_by_rbx", "clobbers_rbx", "hot") > 0.2
+    assert stacks.share_ending("main", "enters_stub", "stub", "hot") > 0.2
+    assert stacks.share_ending("main", "realigned", "hot") > 0.2
 
 
 def test_a_frame_pointer_chain_that_skips_a_caller_is_marked(work):

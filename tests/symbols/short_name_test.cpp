@@ -74,5 +74,17 @@ TEST(SourceName, StripsWhatCompilersAppend) {
   EXPECT_EQ(source_name("main.func1.2").name, "main.func1.2");
 }
 
+TEST(SourceName, LeavesTheNamesOfGoWhole) {
+  EXPECT_EQ(source_name("maps.clone").name, "maps.clone");
+  EXPECT_EQ(source_name("mime.(*Reader).part").name, "mime.(*Reader).part");
+  EXPECT_EQ(source_name("runtime.clone.abi0").name, "runtime.clone");
+}
+
+TEST(ShortName, LeavesOutTheShapesOfGo) {
+  EXPECT_EQ(short_name("slices.Sort[go.shape.[]int,go.shape.int]"), "slices.Sort[...]");
+  EXPECT_EQ(short_name("list.(*List[go.shape.int]).Push.func1"), "list.(*List[...]).Push.func1");
+  EXPECT_EQ(short_name("type:.eq.[2]string"), "type:.eq.[2]string");
+}
+
 }  // namespace
 }  // namespace hotlens

@@ -14,7 +14,7 @@ constexpr uint64_t largest_jump_table = 64 << 10;
 constexpr uint64_t largest_inspected_callee = 1024;
 
 // Their code is in another module, or ends in a jump that only looks like a return.
-constexpr std::array<const char*, 32> never_returning = {
+constexpr std::array never_returning = {
     "abort",
     "exit",
     "_exit",
@@ -42,6 +42,16 @@ constexpr std::array<const char*, 32> never_returning = {
     "core::panicking::*",
     "std::rethrow_exception",
     "__fortify_fail",
+
+    // Go's. After its stack has grown, a function starts again.
+    "runtime.morestack*",
+    "runtime.gopanic",
+    "runtime.throw",
+    "runtime.panicBounds*",
+    "runtime.panicIndex*",
+    "runtime.panicSlice*",
+    "runtime.panicdivide",
+    "runtime.panicdottype*",
 
     // HotSpot's stubs.
     "UncommonTrapBlob",

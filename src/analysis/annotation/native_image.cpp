@@ -8,8 +8,8 @@
 
 #include "analysis/advice.h"
 #include "symbols/data_names.h"
-#include "symbols/dwarf/inlined_calls.h"
 #include "symbols/dwarf/source_checksums.h"
+#include "symbols/module_scopes.h"
 
 namespace hotlens {
 namespace {
@@ -26,10 +26,7 @@ class NativeImage : public CodeImage {
   explicit NativeImage(const Module& module) : module_(module) {}
 
   SourceScopes scopes_at(std::span<const ElfAddress> addresses) const override {
-    const DwarfImage* dwarf = module_.dwarf();
-    return dwarf != nullptr ? read_source_scopes(*dwarf, addresses, true,
-                                                 module_.context().options.debug_directories)
-                            : SourceScopes();
+    return read_source_scopes(module_, addresses, true);
   }
 
   std::map<std::string, Md5> checksums_at(std::span<const ElfAddress> addresses) const override {
@@ -39,8 +36,7 @@ class NativeImage : public CodeImage {
   }
 
   std::vector<ElfAddress> find_inlined(std::string_view name) const override {
-    const DwarfImage* dwarf = module_.dwarf();
-    return dwarf != nullptr ? find_inlined_calls(*dwarf, name) : std::vector<ElfAddress>();
+    return find_inlined_calls(module_, name);
   }
 
   std::vector<std::string> name_all(std::span<const Reference> references) const override {

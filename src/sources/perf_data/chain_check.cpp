@@ -12,7 +12,8 @@ bool lacks_frame_pointer(const UnwindRule& rule, Architecture architecture) {
   if (rule.kind == RuleKind::stop) {
     return rule.end == StackEnd::no_unwind_table;
   }
-  if (rule.kind == RuleKind::from_frame_pointer || rule.kind == RuleKind::frame_record) {
+  if (rule.kind == RuleKind::from_frame_pointer || rule.kind == RuleKind::frame_record ||
+      rule.keeps_frame_record) {
     return false;
   }
 

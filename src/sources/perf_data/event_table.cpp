@@ -28,6 +28,14 @@ void EventTable::add(Bytes attribute, perf::Words ids, const FilePosition& posit
   }
 }
 
+uint32_t EventTable::largest_stack_copy() const {
+  uint32_t size = 0;
+  for (const PerfEvent& event : events_) {
+    size = std::max(size, event.attribute.sample_stack_user);
+  }
+  return size;
+}
+
 const PerfEvent* EventTable::find(uint64_t id) const {
   const auto found = by_id_.find(id);
   return found != by_id_.end() ? found->second : nullptr;

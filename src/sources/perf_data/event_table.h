@@ -24,6 +24,8 @@ class EventTable {
   size_t size() const { return events_.size(); }
   const PerfEvent& operator[](size_t index) const { return events_[index]; }
 
+  uint32_t largest_stack_copy() const;
+
   // Null if no event has the id. The events never move, so workers may hold on to them.
   const PerfEvent* find(uint64_t id) const;
   const PerfEvent* event_of(const RawRecord& record) const;

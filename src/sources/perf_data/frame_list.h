@@ -39,8 +39,8 @@ class FrameList {
 
   size_t part_start() const { return part_start_; }
 
-  // Leaves the first frame of the part out of it, and so out of later checks.
-  void skip_frame() { ++part_start_; }
+  // Leaves the first frames of the part out of it, and so out of later checks.
+  void skip_frames(size_t count) { part_start_ += count; }
 
   // Adds a frame, even one outside all code.
   void add(CodeAddress address) { frames_.push_back(frame_at(address)); }

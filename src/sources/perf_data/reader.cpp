@@ -53,6 +53,7 @@ class Scan {
     header_.describe_events(profile.events);
     profile.metadata = header_.metadata();
     profile.metadata.start_wall_ns = header_.wall_time_ns(profile.samples.first_time_ns);
+    profile.metadata.stack_copy_size = header_.events().largest_stack_copy();
     std::ranges::move(container_.warnings(), std::back_inserter(warnings()));
     losses_.report_to(profile.diagnostics);
   }

@@ -5,6 +5,7 @@
 #include "core/unwind/fallback_rule.h"
 #include "core/unwind/walker.h"
 #include "sources/perf_data/chain_check.h"
+#include "sources/perf_data/chain_splice.h"
 
 namespace hotlens::perf_data {
 namespace {
@@ -131,7 +132,7 @@ void StackBuilder::put_sampled_address_first(const perf::SampleRecord& sample) {
 StackEnd StackBuilder::add_user_frames(const perf_event_attr& attribute,
                                        const perf::SampleRecord& sample, const Chain& chain) {
   if (has_field(attribute, PERF_SAMPLE_STACK_USER) && !sample.registers.empty()) {
-    return unwind(attribute, sample);
+    return unwind(attribute, sample, chain);
   }
 
   if (has_branch_stack(attribute) && !sample.branches.empty()) {
@@ -155,7 +156,8 @@ StackEnd StackBuilder::add_user_frames(const perf_event_attr& attribute,
   return check_frame_pointer_chain(list_, architecture_, chain.is_at_limit);
 }
 
-StackEnd StackBuilder::unwind(const perf_event_attr& attribute, const perf::SampleRecord& sample) {
+StackEnd StackBuilder::unwind(const perf_event_attr& attribute, const perf::SampleRecord& sample,
+                              const Chain& chain) {
   const RegisterRoles* roles = register_roles(architecture_);
   if (roles == nullptr) {
     return StackEnd::unsupported_architecture;
@@ -163,12 +165,14 @@ StackEnd StackBuilder::unwind(const perf_event_attr& attribute, const perf::Samp
 
   Registers registers =
       perf::user_registers(architecture_, attribute.sample_regs_user, sample.registers);
-  StackEnd end = StackEnd::unsupported_architecture;
-  if (sample.register_abi == PERF_SAMPLE_REGS_ABI_64) {
-    const StackMemory memory = {registers[roles->stack_pointer], sample.stack, sample.stack_is_cut};
-    end = advance_walk(*roles, registers, memory, list_);
-    stack_top_ = end == StackEnd::complete ? registers.get(roles->stack_pointer).value_or(0) : 0;
-  }
+  const StackMemory memory = {registers[roles->stack_pointer], sample.stack, sample.stack_is_cut};
+  const RecordedChain recorded = {sample.call_chain, chain.user.begin, chain.user.end,
+                                  chain.is_at_limit, registers[roles->frame_pointer]};
+
+  const StackEnd end = sample.register_abi == PERF_SAMPLE_REGS_ABI_64
+                           ? advance_walk(*roles, registers, memory, list_)
+                           : StackEnd::unsupported_architecture;
+  stack_top_ = end == StackEnd::complete ? registers.get(roles->stack_pointer).value_or(0) : 0;
 
   if (list_.size() == list_.part_start()) {
     // In the middle of an exec, the registers are those of a program that is gone, stack and all.
@@ -182,9 +186,13 @@ StackEnd StackBuilder::unwind(const perf_event_attr& attribute, const perf::Samp
     return end == StackEnd::complete ? StackEnd::no_unwind_table : end;
   }
 
-  const bool has_reached_start = end != StackEnd::complete &&
-                                 list_.role_of(list_.frames().back()) == FunctionRole::thread_start;
-  return has_reached_start ? StackEnd::complete : end;
+  if (end == StackEnd::complete ||
+      list_.role_of(list_.frames().back()) == FunctionRole::thread_start) {
+    return StackEnd::complete;
+  }
+
+  const uint64_t record = registers.get(roles->frame_pointer).value_or(0);
+  return splice_chain(list_, recorded, memory, record, end, architecture_);
 }
 
 // Each branch is a call that has not returned. Its source is the call instruction itself.
@@ -211,7 +219,7 @@ void StackBuilder::add_link_register(const perf_event_attr& attribute,
   if (link && rule.kind == RuleKind::from_stack_pointer && rule.return_address_slot == 0) {
     list_.insert(list_.part_start() + 1,
                  {{*link & roles.address_mask}, AddressRole::return_address});
-    list_.skip_frame();
+    list_.skip_frames(1);
   }
 }
 

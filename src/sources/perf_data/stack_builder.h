@@ -45,7 +45,8 @@ class StackBuilder {
   void add_chain_part(const perf::SampleRecord& sample, ChainPart part);
   StackEnd add_user_frames(const perf_event_attr& attribute, const perf::SampleRecord& sample,
                            const Chain& chain);
-  StackEnd unwind(const perf_event_attr& attribute, const perf::SampleRecord& sample);
+  StackEnd unwind(const perf_event_attr& attribute, const perf::SampleRecord& sample,
+                  const Chain& chain);
   void add_branches(const perf::SampleRecord& sample);
   void add_link_register(const perf_event_attr& attribute, const perf::SampleRecord& sample);
   void put_sampled_address_first(const perf::SampleRecord& sample);
