@@ -41,8 +41,8 @@ std::optional<std::string> fix_for_go(StackEnd reason, bool is_own) {
   }
   if (reason == StackEnd::no_frame_pointer) {
     return is_own
-               ? "Before 1.21, Go keeps no frame pointer where it switches stacks, so one caller "
-                 "is missing there. Build with a later Go."
+               ? "One caller is missing where Go switches stacks. That is rare in a program built "
+                 "with Go 1.21 or later."
                : "Go keeps no frame pointer in small functions that call no other, so their "
                  "callers are missing. Use hotlens record.";
   }

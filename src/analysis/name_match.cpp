@@ -19,6 +19,21 @@ bool ends_with_name(std::string_view qualified, std::string_view name) {
   return scopes.empty() || scopes.ends_with("::") || scopes.ends_with('.');
 }
 
+// Without what the language adds: `f<int>`, Rust's `f::<i32>`, Go's `f[...]`, V8's `JS:*f
+// app.js:1`.
+std::string bare_name(std::string_view name) {
+  if (name.starts_with("JS:")) {
+    name.remove_prefix(std::min(name.find_first_not_of("~^+*'", 3), name.size()));
+    return std::string(name.substr(0, name.find(' ')));
+  }
+
+  std::string bare = without_template_arguments(name);
+  for (const std::string_view rest : {"::", "[...]"}) {
+    bare.resize(bare.size() - (bare.ends_with(rest) ? rest.size() : 0));
+  }
+  return bare;
+}
+
 template <typename Item, typename Predicate>
 bool mark(std::span<const Item> items, std::vector<bool>& marks, Predicate predicate) {
   for (size_t index = 0; index < items.size(); ++index) {
@@ -58,7 +73,7 @@ std::vector<bool> match_functions(std::span<const Function> functions, const std
   };
   const auto has_bare_name = [&](const Function& function) {
     return ends_with_name(function.name, pattern) ||
-           ends_with_name(without_template_arguments(function.name), pattern);
+           ends_with_name(bare_name(function.name), pattern);
   };
   const auto fits_pattern = [&](const Function& function) {
     return matches_pattern(pattern, function.name) ||

@@ -87,6 +87,23 @@ void pass_over_kernel(const LocationCosts& costs, SubjectQuery query, CodeImages
   }
 }
 
+// A whole name wins over the same one in a scope, which may be the one that was meant.
+void mention_hotter_namesake(const LocationCosts& costs, SubjectQuery query,
+                             const Subject& chosen) {
+  query.text = "*[.:]" + query.text;
+  std::vector<Subject> subjects = find_subjects(costs, query);
+  if (subjects.empty()) {
+    return;
+  }
+
+  subjects.insert(subjects.begin(), chosen);
+  const Subject hottest = rank_candidates(costs.selection(), std::move(subjects)).front().subject;
+  if (hottest.id != chosen.id) {
+    print_note(fmt::format("{} has more samples. To see that one, give its whole name.",
+                           hottest.function.name));
+  }
+}
+
 // Explains why, if there is none.
 std::optional<Subject> choose_subject(const LocationCosts& costs, const AnnotateOptions& options,
                                       CodeImages& images) {
@@ -101,6 +118,9 @@ std::optional<Subject> choose_subject(const LocationCosts& costs, const Annotate
   }
   if (options.query.text.empty()) {
     pass_over_kernel(costs, options.query, images, subjects.front());
+  }
+  if (subjects.size() == 1 && subjects.front().function.name == options.query.text) {
+    mention_hotter_namesake(costs, options.query, subjects.front());
   }
   if (subjects.size() == 1) {
     return subjects.front();

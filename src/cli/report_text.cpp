@@ -281,9 +281,10 @@ void print_profile_heading(const Selection& selection, Output& output) {
                                    ? fmt::format(" (filtered from {})", format_count(recorded))
                                    : "";
 
+    const char* counted = measure.total.weight == 1 ? " event" : " events";
     output.print("{}: {}{} in {}{}{}\n", printable(measure.name),
                  format_weight(measure.total.weight, measure.unit),
-                 measure.unit == Unit::count ? " events" : "",
+                 measure.unit == Unit::count ? counted : "",
                  count_of(measure.total.samples, "sample"), of_all,
                  printable(describe_parts(selection, measure)));
   }

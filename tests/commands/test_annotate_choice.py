@@ -30,6 +30,20 @@ def starts(shared_work):
     return found
 
 
+def test_a_hotter_function_of_the_same_name_in_a_scope_is_mentioned(work):
+    (work / "both.cpp").write_text(f"int scale(long x) {{ return x; }}{OVERLOADS}")
+    work.shell("g++ -O1 both.cpp -o app")
+    plain, scoped = (extent_of(work / "app", name)[0] for name in ("_Z5scalel", SCALE_INT))
+
+    write_samples(work, plain, scoped, scoped)
+    done = work.hotlens("annotate", "scale")
+    assert done.stdout.startswith("scale in app")
+    assert "geo::scale has more samples" in done.stderr
+
+    write_samples(work, plain, plain, scoped)
+    assert "more samples" not in work.hotlens("annotate", "scale").stderr
+
+
 @pytest.mark.parametrize(
     "words",
     [

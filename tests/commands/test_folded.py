@@ -35,6 +35,15 @@ def test_the_way_of_saving_does_not_matter(work, form):
     assert work.hotlens("check", "-", input=SAME_STACKS[form], text=False).stderr == b""
 
 
+@pytest.mark.parametrize(
+    "name", ["JS:*scan /a b.js:1:2", "JS:^Lexer.scan a.js:1:2", "lex::scan::<u8>", "lex.scan[...]"]
+)
+def test_a_function_is_found_without_what_its_language_adds(work, name):
+    (work / "stacks").write_text(f"main;{name} 2\nmain;JS:*rescan scan 1\n")
+
+    assert work.stacks("stacks", "--focus", "scan") == {("main", name): 2}
+
+
 def test_zeros_from_a_crash_are_not_a_name(work):
     (work / "stacks").write_text(f"{CLEAN}main;em\0\0it 5\n")
 
