@@ -30,7 +30,8 @@ Transcriber::Transcriber(const perf_data::Header& header, const std::vector<Stor
       keeper_(side_folder),
       machine_(header, live_context(binaries_, side_folder), tasks_),
       locations_([this](const Module& module) { keeper_.keep(module); }),
-      stacks_(host_architecture, locations_) {
+      stacks_(host_architecture, locations_,
+              host_architecture == Architecture::x86_64 ? &live_code_ : nullptr) {
   for (const StoredEvent& event : stored) {
     summary_.events.push_back({event.name});
   }

@@ -44,6 +44,7 @@ class Transcriber {
   Profile tasks_;
   perf_data::Machine machine_;
   perf_data::LocationTable locations_;
+  perf_data::LiveCode live_code_;
   perf_data::StackBuilder stacks_;
   StackTops stack_tops_;
 

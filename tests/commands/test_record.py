@@ -237,6 +237,23 @@ def test_frame_pointers_continue_a_stack_beyond_its_copy(work):
     assert work.stacks().share_ending("main", *["ping", "pong"] * 20, "hot") > 0.9
 
 
+def test_generated_code_without_a_frame_keeps_its_caller(work):
+    work.shell("gcc -O2 -fno-omit-frame-pointer generated.c -o app")
+
+    with running(work, "./app") as app:
+        app.stdout.readline()
+        with running(work, work.program, "record", "-e", "cpu-clock:u", "-p", app.pid) as recorder:
+            recorder.stderr.readline()
+            wait_for(lambda: work.json("check")["samples"] > 300)
+            recorder.send_signal(signal.SIGINT)
+            assert recorder.wait(60) == 0
+
+    stacks = work.stacks("--focus-module", "jit")
+    assert stacks.share(lambda stack: stack[-3:-1] == ("main", "calls_early")) > 0
+    assert stacks.share(lambda stack: stack[-4:-2] == ("main", "calls_trampoline")) > 0
+    assert stacks.share(lambda stack: "calls_early" in stack or "calls_trampoline" in stack) > 0.9
+
+
 def test_threads_that_start_while_attaching_are_sampled_once(work):
     work.shell("gcc -O2 -g -pthread spawn_slowly.c -o app")
     slow = ["strace", "-o", "/dev/null", "-e", "inject=perf_event_open:delay_exit=2000"]

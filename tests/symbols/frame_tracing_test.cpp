@@ -36,6 +36,20 @@ TEST(FrameTracing, ASavedFramePointerIsFoundWhileItIsUsedForOtherThings) {
   EXPECT_EQ(traced(function, 8), rule(RuleKind::from_stack_pointer, 48, -3));
 }
 
+TEST(FrameTracing, LookingAheadFindsAFrameThatIsNotYetBuiltOrAlreadyGone) {
+  // 0: jne +16; 2: push %rbp; 3: mov %rsp,%rbp; 6: call *%rax; 8: leave; 9: add $8,%rsp; 13: ret
+  const auto code = "\x75\x10\x55\x48\x89\xe5\xff\xd0\xc9\x48\x83\xc4\x08\xc3"sv;
+  const auto ahead = [&](size_t at) { return look_ahead_for_frame(as_bytes(code.substr(at))); };
+
+  EXPECT_EQ(ahead(0), rule(RuleKind::from_stack_pointer, 8));
+  EXPECT_EQ(ahead(3), rule(RuleKind::from_stack_pointer, 16));
+  EXPECT_EQ(ahead(6), std::nullopt);
+  EXPECT_EQ(ahead(8), std::nullopt);
+  EXPECT_EQ(ahead(9), rule(RuleKind::from_stack_pointer, 16));
+  EXPECT_EQ(ahead(13), rule(RuleKind::from_stack_pointer, 8));
+  EXPECT_EQ(ahead(14), std::nullopt);
+}
+
 TEST(FrameTracing, WhatIsNotCertainGetsNoRule) {
   EXPECT_EQ(traced("\x50\xeb\xfd"sv, 0), std::nullopt);      // A loop that pushes.
   EXPECT_EQ(traced("\x48\x29\xc4\x90"sv, 3), std::nullopt);  // sub %rax,%rsp

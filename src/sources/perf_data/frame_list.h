@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "sources/perf_data/live_code.h"
 #include "sources/perf_data/site_cache.h"
 
 namespace hotlens::perf_data {
@@ -17,7 +18,8 @@ struct StackFrame {
 // Also serves the unwinder as its WalkedCode.
 class FrameList {
  public:
-  explicit FrameList(LocationTable& locations) : sites_(locations) {}
+  // `live` may be null.
+  FrameList(LocationTable& locations, LiveCode* live) : sites_(locations), live_(live) {}
 
   std::span<const StackFrame> frames() const { return frames_; }
   size_t size() const { return frames_.size(); }
@@ -73,7 +75,10 @@ class FrameList {
     const Site& site = sites_.with_rule(*mapping, address);
     has_guessed_ |= site.rule.kind == RuleKind::frame_record && site.rule.end != StackEnd::complete;
     frames_.push_back({address, mapping, site.id});
-    return &site.rule;
+
+    const bool is_live = live_ != nullptr && mapping->module->code().kind == CodeKind::anonymous;
+    const UnwindRule* seen = is_live ? live_->rule_at(address.address, site.id) : nullptr;
+    return seen != nullptr ? seen : &site.rule;
   }
 
   // Whether the walk of this part took a frame pointer on trust, and so may have skipped a frame.
@@ -103,6 +108,7 @@ class FrameList {
   }
 
   SiteCache sites_;
+  LiveCode* live_;
   std::vector<StackFrame> frames_;
   const AddressSpace* space_ = nullptr;
   const AddressSpace* generated_ = nullptr;

@@ -170,7 +170,7 @@ StackEnd StackBuilder::unwind(const perf_event_attr& attribute, const perf::Samp
                                   chain.is_at_limit, registers[roles->frame_pointer]};
 
   const StackEnd end = sample.register_abi == PERF_SAMPLE_REGS_ABI_64
-                           ? advance_walk(*roles, registers, memory, list_)
+                           ? walk(sample.pid, registers, memory)
                            : StackEnd::unsupported_architecture;
   stack_top_ = end == StackEnd::complete ? registers.get(roles->stack_pointer).value_or(0) : 0;
 
@@ -193,6 +193,26 @@ StackEnd StackBuilder::unwind(const perf_event_attr& attribute, const perf::Samp
 
   const uint64_t record = registers.get(roles->frame_pointer).value_or(0);
   return splice_chain(list_, recorded, memory, record, end, architecture_);
+}
+
+StackEnd StackBuilder::walk(int32_t pid, Registers& registers, const StackMemory& memory) {
+  const RegisterRoles& roles = *register_roles(architecture_);
+  if (live_ == nullptr) {
+    return advance_walk(roles, registers, memory, list_);
+  }
+
+  const Registers first = registers;
+  live_->begin_walk(pid);
+  const StackEnd end = advance_walk(roles, registers, memory, list_);
+  if (end != StackEnd::outside_code || !live_->has_given_rule()) {
+    return end;
+  }
+
+  // The code has been replaced since, or builds a second frame inside its own.
+  live_->begin_walk(0);
+  list_.restart();
+  registers = first;
+  return advance_walk(roles, registers, memory, list_);
 }
 
 // Each branch is a call that has not returned. Its source is the call instruction itself.

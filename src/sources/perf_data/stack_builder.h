@@ -11,8 +11,9 @@ namespace hotlens::perf_data {
 // One for each worker.
 class StackBuilder {
  public:
-  StackBuilder(Architecture architecture, LocationTable& locations)
-      : architecture_(architecture), list_(locations) {}
+  // `live` is for the recorder, whose processes are still running.
+  StackBuilder(Architecture architecture, LocationTable& locations, LiveCode* live = nullptr)
+      : architecture_(architecture), live_(live), list_(locations, live) {}
 
   StackEnd build(const perf_event_attr& attribute, const perf::SampleRecord& sample,
                  const AddressSpaces& spaces);
@@ -47,11 +48,13 @@ class StackBuilder {
                            const Chain& chain);
   StackEnd unwind(const perf_event_attr& attribute, const perf::SampleRecord& sample,
                   const Chain& chain);
+  StackEnd walk(int32_t pid, Registers& registers, const StackMemory& memory);
   void add_branches(const perf::SampleRecord& sample);
   void add_link_register(const perf_event_attr& attribute, const perf::SampleRecord& sample);
   void put_sampled_address_first(const perf::SampleRecord& sample);
 
   Architecture architecture_;
+  LiveCode* live_;
   FrameList list_;
   size_t kernel_frame_count_ = 0;
   uint64_t stack_top_ = 0;
