@@ -304,3 +304,24 @@ def test_odd_characters_in_names_stay_text(work):
     assert folded(work) == {'A.b\\"<T>:\\x01\\x1b[2J\\xff': 1}
     assert "\x1b" not in work.hotlens("report", "a.jfr").stdout
     assert work.json("report", "a.jfr")
+
+
+def test_chunks_share_a_method_only_if_all_of_it_agrees(work):
+    def chunk_with(path="/absent/liba.so", address=9, name="f", holder="A", descriptor="()V"):
+        chunk = Chunk(HOTLENS).event("hotlens.Recording", pid=1, cpuEvent="cpu", cpuInterval=1000)
+        leaf = chunk.code(name, "native", module={"path": path}, address=address)
+        return chunk.sample([frame(holder, "run", descriptor=descriptor), leaf])
+
+    changes = [{"path": "/absent/libb.so"}, {"address": 99, "name": "g"}, {"holder": "B"}]
+    changes += [{"descriptor": "(I)V"}, {}]
+    write(work, chunk_with(), *(chunk_with(**change) for change in changes))
+
+    rows = work.json("report", "a.jfr", "--jobs", "1")["rows"]
+    assert {(row["full_name"], row["module"]): row["total"][0]["samples"] for row in rows} == {
+        ("A.run()", "[java]"): 4,
+        ("A.run(int)", "[java]"): 1,
+        ("B.run()", "[java]"): 1,
+        ("f", "liba.so"): 4,
+        ("f", "libb.so"): 1,
+        ("g", "liba.so"): 1,
+    }

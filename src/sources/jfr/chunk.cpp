@@ -96,36 +96,47 @@ std::optional<Record> Chunk::follow(const Record& record, std::string_view field
 }
 
 std::string Chunk::text(const Record& record, std::string_view field_name) const {
-  const Slot slot = record.type().slot(field_name);
-  const Field* field = record.type().field(slot);
+  return Cursor(TextField(*this, record.type(), field_name).encoded(record)).read_string().text;
+}
+
+TextField::TextField(const Chunk& chunk, const Type& type, std::string_view field_name)
+    : chunk_(chunk) {
+  const Slot slot = type.slot(field_name);
+  const Field* field = type.field(slot);
   if (field == nullptr || field->is_array) {
-    return {};
+    return;
   }
 
   // A symbol is a structure that holds just a string, so both are written alike.
-  const Type& type = *field->type;
-  const Encoding encoding = type.fields.empty() ? type.encoding : type.fields.front().encoding;
-  if (encoding != Encoding::string) {
-    return {};
+  const Type& inner = *field->type;
+  if ((inner.fields.empty() ? inner.encoding : inner.fields.front().encoding) == Encoding::string) {
+    slot_ = slot;
+    pool_ = field->is_key ? &chunk.pool(inner) : nullptr;
   }
-  if (!field->is_key) {
-    return string_at(record[slot]);
-  }
-
-  const Pool& constants = pool(type);
-  const auto found = constants.find(record[slot]);
-  return found != constants.end() ? string_at(found->second) : std::string();
 }
 
-std::string Chunk::string_at(uint64_t position) const {
-  StringValue value = cursor_at(position).read_string();
-  if (!value.key) {
-    return std::move(value.text);
+Bytes TextField::encoded(const Record& record) const {
+  static constexpr uint8_t null[] = {static_cast<uint8_t>(StringEncoding::null)};
+  const auto position_in = [](const Chunk::Pool& pool, uint64_t key) -> uint64_t {
+    const auto found = pool.find(key);
+    return found != pool.end() ? found->second : 0;
+  };
+  const auto is_key = [this](uint64_t position) {
+    return position != 0 && chunk_.cursor_at(position).read_byte() ==
+                                static_cast<uint8_t>(StringEncoding::constant_pool);
+  };
+
+  uint64_t position = pool_ != nullptr ? position_in(*pool_, record[slot_]) : record[slot_];
+  if (is_key(position)) {
+    position = position_in(chunk_.strings(), chunk_.cursor_at(position + 1).read_integer());
+  }
+  if (position == 0 || is_key(position)) {
+    return null;
   }
 
-  const Pool& strings = pool(*string_type_);
-  const auto found = strings.find(*value.key);
-  return found != strings.end() ? cursor_at(found->second).read_string().text : std::string();
+  Cursor end = chunk_.cursor_at(position);
+  end.skip_string();
+  return chunk_.cursor_at(position).take(end.position() - position);
 }
 
 }  // namespace hotlens::jfr

@@ -45,6 +45,9 @@ class Chunk {
   // Where the constants of one type start, by key.
   using Pool = HashMap<uint64_t, uint64_t>;
   const Pool& pool(const Type& type) const;
+  const Pool& strings() const {
+    return pool(*string_type_);
+  }
 
   std::optional<Record> constant(const Type& type, uint64_t key) const;
 
@@ -67,12 +70,25 @@ class Chunk {
 
   void drop_partial_event();
   void index_checkpoint(Cursor cursor);
-  std::string string_at(uint64_t position) const;
 
   ChunkPlace place_;
   Schema schema_;
   const Type* string_type_ = nullptr;
   HashMap<const void*, Pool> pools_;
+};
+
+// Finds the string in one field of many records.
+class TextField {
+ public:
+  TextField(const Chunk& chunk, const Type& type, std::string_view field_name);
+
+  // As Cursor::read_string() takes it, and never a key. What is missing is null.
+  Bytes encoded(const Record& record) const;
+
+ private:
+  const Chunk& chunk_;
+  Slot slot_ = 0;
+  const Chunk::Pool* pool_ = nullptr;  // If the field is a key.
 };
 
 }  // namespace hotlens::jfr

@@ -1,19 +1,24 @@
 #include "sources/jfr/chunk_pipeline.h"
 
+#include <sys/mman.h>
+#include <unistd.h>
+
 #include <algorithm>
 #include <deque>
 
 namespace hotlens::jfr {
 namespace {
 
-// Each batch decodes its methods again, which pays only for a good number of stacks.
+// Each batch looks up its frames again, which pays only for a good number of stacks.
 constexpr size_t stacks_per_batch = 64 << 10;
 
 // Tasks whose results are taken in order. Few run ahead, which bounds the memory.
 template <typename Result>
 class OrderedTasks {
  public:
-  OrderedTasks(WorkerPool& pool, size_t count, std::function<Result(size_t index)> compute)
+  using Compute = std::function<Result(size_t index, unsigned worker)>;
+
+  OrderedTasks(WorkerPool& pool, size_t count, Compute compute)
       : pool_(pool), count_(count), compute_(std::move(compute)) {}
   OrderedTasks(const OrderedTasks&) = delete;
 
@@ -27,9 +32,9 @@ class OrderedTasks {
   // Passes on the task's exception.
   Result take_next() {
     for (; submitted_ < count_ && tasks_.size() <= pool_.size(); ++submitted_) {
-      const auto work = std::make_shared<std::packaged_task<Result(size_t)>>(compute_);
-      tasks_.push_back({work->get_future(),
-                        pool_.submit([work, index = submitted_](unsigned) { (*work)(index); })});
+      const auto work = std::make_shared<std::packaged_task<Result(size_t, unsigned)>>(compute_);
+      const auto run = [work, index = submitted_](unsigned worker) { (*work)(index, worker); };
+      tasks_.push_back({work->get_future(), pool_.submit(run)});
     }
 
     Task task = std::move(tasks_.front());
@@ -46,7 +51,7 @@ class OrderedTasks {
 
   WorkerPool& pool_;
   size_t count_;
-  std::function<Result(size_t)> compute_;
+  Compute compute_;
   size_t submitted_ = 0;
   std::deque<Task> tasks_;
 };
@@ -64,20 +69,29 @@ struct OpenChunk {
         1, (content.stack_positions.size() - 1 + stacks_per_batch) / stacks_per_batch);
   }
 
-  StackBatch read_batch(size_t index) const {
+  StackBatch read_batch(size_t index, MethodTable& methods) const {
     const auto rest = std::span(content.stack_positions).subspan(index * stacks_per_batch);
-    return read_stacks(chunk, stack_options, rest.first(std::min(rest.size(), stacks_per_batch)));
+    return read_stacks(chunk, stack_options, rest.first(std::min(rest.size(), stacks_per_batch)),
+                       methods);
   }
 };
 
-OpenChunk open_chunk(const ChunkSource& source, bool keeps_ticks, bool reads_machine_code) {
+// Far cheaper than a fault for every few pages. Linux before 5.14 refuses, and does no harm.
+void map_ahead(Bytes bytes) {
+  const size_t skew = reinterpret_cast<uintptr_t>(bytes.data()) % sysconf(_SC_PAGESIZE);
+  madvise(const_cast<uint8_t*>(bytes.data()) - skew, bytes.size() + skew, MADV_POPULATE_READ);
+}
+
+OpenChunk open_chunk(const ChunkSource& source, bool keeps_ticks, bool reads_machine_code,
+                     MethodTable& methods) {
+  map_ahead(source.place.bytes);
   OpenChunk open = {Chunk(source.place)};
   open.facts = read_facts(open.chunk);
   open.content = read_samples(open.chunk, open.facts, keeps_ticks);
 
   const int32_t pid = source.outer_pid.value_or(open.facts.pid);
   open.stack_options = {open.facts.producer, pid, reads_machine_code};
-  open.first_batch = open.read_batch(0);
+  open.first_batch = open.read_batch(0, methods);
   if (reads_machine_code) {
     open.retirements = read_retirements(open.chunk, pid, keeps_ticks);
   }
@@ -87,7 +101,8 @@ OpenChunk open_chunk(const ChunkSource& source, bool keeps_ticks, bool reads_mac
 constexpr StackId cut_off = UINT32_MAX;
 
 // By the chunk's index of each stack.
-std::vector<StackId> merge_stacks(const OpenChunk& open, WorkerPool& pool, StackMerger& merger) {
+std::vector<StackId> merge_stacks(const OpenChunk& open, WorkerPool& pool,
+                                  std::span<MethodTable> methods, StackMerger& merger) {
   std::vector<StackId> ids;
 
   const auto merge = [&](const StackBatch& batch) {
@@ -100,8 +115,9 @@ std::vector<StackId> merge_stacks(const OpenChunk& open, WorkerPool& pool, Stack
     }
   };
 
-  OrderedTasks<StackBatch> batches(pool, open.batch_count() - 1,
-                                   [&](size_t index) { return open.read_batch(index + 1); });
+  OrderedTasks<StackBatch> batches(
+      pool, open.batch_count() - 1,
+      [&](size_t index, unsigned worker) { return open.read_batch(index + 1, methods[worker]); });
   merger.add(open.retirements);
   merge(open.first_batch);
   for (size_t index = 1; index < open.batch_count(); ++index) {
@@ -150,15 +166,16 @@ std::vector<MergedChunk> read_chunks(std::span<const ChunkSource> sources, bool 
   }
   context.progress.begin_phase("Reading JFR chunks", total_size);
 
-  OrderedTasks<OpenChunk> tasks(context.pool, sources.size(), [&](size_t index) {
-    return open_chunk(sources[index], keeps_ticks, context.reads_machine_code);
+  std::vector<MethodTable> methods(context.pool.size());
+  OrderedTasks<OpenChunk> tasks(context.pool, sources.size(), [&](size_t index, unsigned worker) {
+    return open_chunk(sources[index], keeps_ticks, context.reads_machine_code, methods[worker]);
   });
   std::vector<MergedChunk> merged;
 
   for (const ChunkSource& source : sources) {
     try {
       OpenChunk open = tasks.take_next();
-      const std::vector<StackId> ids = merge_stacks(open, context.pool, stacks);
+      const std::vector<StackId> ids = merge_stacks(open, context.pool, methods, stacks);
       for (Sample& sample : open.content.samples) {
         sample.stack = ids[sample.stack];
       }

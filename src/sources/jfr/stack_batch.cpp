@@ -19,7 +19,7 @@ struct FrameKey {
 
 // What the loop over all frames needs to know of one.
 struct KnownFrame {
-  PrefixTree::Node own_chain = 0;
+  uint32_t own_chain = 0;
   uint32_t index : 29 = 0;
   bool is_java : 1 = false;
   bool is_inlined : 1 = false;
@@ -33,7 +33,7 @@ struct RecentFrame {
 
 struct RecentChain {
   uint64_t key = 0;
-  PrefixTree::Node chain = 0;
+  uint32_t chain = 0;
 };
 
 // Small enough to stay in the CPU's cache, unlike the tables behind them.
@@ -49,6 +49,9 @@ Tier tier_of(std::string_view frame_type) {
   if (frame_type == "C1 compiled") {
     return Tier::c1;
   }
+  if (frame_type == "Kernel") {
+    return Tier::kernel;
+  }
   return frame_type == "Native" ? Tier::native_method : Tier::compiled;
 }
 
@@ -63,16 +66,17 @@ const Type& frame_type_of(const Type& stack_type) {
 
 class StackReader {
  public:
-  StackReader(const Chunk& chunk, const StackOptions& options)
+  StackReader(const Chunk& chunk, const StackOptions& options, MethodTable& methods)
       : chunk_(chunk),
         producer_(options.producer),
-        methods_(chunk),
+        methods_(methods, chunk),
         stack_(chunk.schema().named("jdk.types.StackTrace")),
         truncated_slot_(stack_.type().slot("truncated")),
         frames_slot_(stack_.type().slot("frames")) {
-    batch_.methods.push_back(unknown_method());
+    static const Method unknown = unknown_method();
+    batch_.methods.push_back(&unknown);
     batch_.frames.emplace_back();
-    unknown_frame_ = {.own_chain = batch_.chains.child(0, 0)};
+    unknown_frame_ = {.own_chain = add_chain({})};
 
     if (options.reads_machine_code && has_captured_code(chunk)) {
       blobs_.emplace(chunk, options.pid);
@@ -167,29 +171,30 @@ class StackReader {
   }
 
   KnownFrame add_frame(const FrameKey& key, const Record& frame) {
-    const auto [type, is_new_type] = frame_types_.try_emplace(key.type);
+    const auto [type, is_new_type] = frame_types_.try_emplace(key.type, Tier::compiled);
     if (const auto constant = is_new_type ? chunk_.follow(frame, "type") : std::nullopt) {
-      type.value() = chunk_.text(*constant, "description");
+      type.value() = tier_of(chunk_.text(*constant, "description"));
     }
 
     const auto [index, is_new] = method_indices_.try_emplace(key.method, batch_.methods.size());
     if (is_new) {
-      batch_.methods.push_back(methods_.read(key.method, type->second == "Kernel"));
+      batch_.methods.push_back(&methods_.find(key.method, type->second == Tier::kernel));
     }
 
-    const Method& method = batch_.methods[index->second];
+    const Method& method = *batch_.methods[index->second];
     const bool is_java = method.kind == CodeKind::java;
-    const Tier tier = is_java ? tier_of(type->second) : Tier::none;
+    const Tier java_tier = type->second == Tier::kernel ? Tier::compiled : type->second;
+    const Tier tier = is_java ? java_tier : Tier::none;
     const uint32_t line = is_java && static_cast<int32_t>(key.line) > 0 ? key.line : 0;
 
     const uint32_t frame_index = batch_.frames.size();
     batch_.frames.push_back({index->second, line, tier});
-    return known_frames_[key] = {batch_.chains.child(0, frame_index), frame_index, is_java,
+    return known_frames_[key] = {add_chain({0, frame_index}), frame_index, is_java,
                                  tier == Tier::inlined, method.is_missing};
   }
 
   const Method& method_of(const KnownFrame& frame) const {
-    return batch_.methods[batch_.frames[frame.index].function];
+    return *batch_.methods[batch_.frames[frame.index].function];
   }
 
   // Removes the frame that holds the reason, if there is one.
@@ -221,19 +226,26 @@ class StackReader {
            });
   }
 
-  PrefixTree::Node inline_into(PrefixTree::Node chain, uint32_t frame) {
+  uint32_t add_chain(StackBatch::Chain chain) {
+    batch_.chains.push_back(chain);
+    return batch_.chains.size() - 1;
+  }
+
+  uint32_t inline_into(uint32_t chain, uint32_t frame) {
     const uint64_t key = pair_key(chain, frame);
     RecentChain& recent = recent_chains_[mix_bits(key) % cache_size];
 
     if (recent.key != key) {
-      recent = {key, batch_.chains.child(chain, frame)};
+      uint32_t& known = inlined_chains_[key];
+      known = known != 0 ? known : add_chain({chain, frame});
+      recent = {key, known};
     }
     return recent.chain;
   }
 
   // Returns their number.
   uint32_t add_chains() {
-    std::vector<PrefixTree::Node>& chains = batch_.stack_chains;
+    std::vector<uint32_t>& chains = batch_.stack_chains;
     const size_t start = chains.size();
     bool is_in_java = false;
 
@@ -257,7 +269,7 @@ class StackReader {
 
   const Chunk& chunk_;
   JvmRecorder producer_;
-  MethodReader methods_;
+  MethodTable::View methods_;
   std::optional<BlobReader> blobs_;
 
   Record stack_;
@@ -268,8 +280,9 @@ class StackReader {
   std::vector<RecentFrame> recent_frames_{cache_size};
   std::vector<RecentChain> recent_chains_{cache_size};
   HashMap<FrameKey, KnownFrame> known_frames_;
+  HashMap<uint64_t, uint32_t> inlined_chains_;
   HashMap<uint64_t, uint32_t> method_indices_;
-  HashMap<uint32_t, std::string> frame_types_;
+  HashMap<uint32_t, Tier> frame_types_;
   KnownFrame unknown_frame_;
 
   std::vector<KnownFrame> frames_;  // Of the current stack, from the leaf.
@@ -279,8 +292,8 @@ class StackReader {
 }  // namespace
 
 StackBatch read_stacks(const Chunk& chunk, const StackOptions& options,
-                       std::span<const uint64_t> positions) {
-  StackReader reader(chunk, options);
+                       std::span<const uint64_t> positions, MethodTable& methods) {
+  StackReader reader(chunk, options, methods);
 
   // Samples use the stacks in no order, and each would start with a miss of the CPU's cache.
   for (size_t index = 0; index < positions.size(); ++index) {

@@ -3,7 +3,7 @@
 
 #include <span>
 
-#include "sources/jfr/methods.h"
+#include "sources/jfr/method_table.h"
 
 namespace hotlens::jfr {
 
@@ -15,12 +15,18 @@ struct StackBatch {
     bool is_cut_off = false;  // It, or one of its methods, was in the lost end of the chunk.
   };
 
-  std::vector<Method> methods;
+  // A frame that the JVM had, or one that is inlined into another chain.
+  struct Chain {
+    uint32_t outer = 0;  // The first chain stands for none.
+    uint32_t frame = 0;
+  };
+
+  std::vector<const Method*> methods;
   std::vector<RecordedFrame> frames;  // Their functions are methods.
-  PrefixTree chains{1};  // Of frames: one that the JVM had, then those inlined into it.
+  std::vector<Chain> chains{1};
 
   std::vector<Stack> stacks;
-  std::vector<PrefixTree::Node> stack_chains;  // For one stack after the other, from its root.
+  std::vector<uint32_t> stack_chains;  // For one stack after the other, from its root.
 
   // If the agent has captured generated code: beside each of those, a place from one, or zero.
   std::vector<BlobPlace> places;
@@ -35,6 +41,6 @@ struct StackOptions {
 
 // `positions` are those of ChunkSamples.
 StackBatch read_stacks(const Chunk& chunk, const StackOptions& options,
-                       std::span<const uint64_t> positions);
+                       std::span<const uint64_t> positions, MethodTable& methods);
 
 }  // namespace hotlens::jfr

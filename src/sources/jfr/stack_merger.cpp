@@ -45,7 +45,13 @@ StackMerger::Placed StackMerger::place(const Method& method) {
   if (is_new) {
     known.names->functions.push_back(function);
   }
-  return {code, &known, found->second};
+  if (!has_addresses(method.kind)) {
+    return {&known, code, found->second};
+  }
+
+  const Location location = {method.offset, code, method.role};
+  known.names->function_at.try_emplace(location.lookup().value, found->second);
+  return {&known, code, found->second, intern(location)};
 }
 
 LocationId StackMerger::intern(const Location& location) {
@@ -61,34 +67,37 @@ LocationId StackMerger::intern(const Location& location) {
 std::vector<LocationId> StackMerger::locate_chains(const StackBatch& batch) {
   std::vector<Placed> placed;
   placed.reserve(batch.methods.size());
-  for (const Method& method : batch.methods) {
-    placed.push_back(place(method));
+  for (const Method* method : batch.methods) {
+    const auto [found, is_new] = placed_.try_emplace(method);
+    if (is_new) {
+      found.value() = place(*method);
+    }
+    placed.push_back(found->second);
   }
 
   std::vector<PrefixTree::Node> merged_chains(batch.chains.size());
   std::vector<LocationId> locations(batch.chains.size());
 
-  for (PrefixTree::Node chain = 1; chain < batch.chains.size(); ++chain) {
-    RecordedFrame frame = batch.frames[batch.chains.key(chain)];
-    const Method& method = batch.methods[frame.function];
-    const auto [code, known, function] = placed[frame.function];
-    RecordedNames& names = *known->names;
-
-    if (has_addresses(method.kind)) {
-      const Location location = {method.offset, code, method.role};
-      names.function_at.try_emplace(location.lookup().value, function);
-      locations[chain] = intern(location);
+  for (uint32_t chain = 1; chain < batch.chains.size(); ++chain) {
+    RecordedFrame frame = batch.frames[batch.chains[chain].frame];
+    const auto [known, code, function, location] = placed[frame.function];
+    if (location) {
+      locations[chain] = *location;
       continue;
     }
 
+    RecordedNames& names = *known->names;
     frame.function = function;
     const auto [found, is_new] = known->frames.try_emplace(frame, names.frames.size());
     if (is_new) {
       names.frames.push_back(frame);
     }
     merged_chains[chain] =
-        names.chains.child(merged_chains[batch.chains.parent(chain)], found->second);
-    locations[chain] = intern({{merged_chains[chain]}, code});
+        names.chains.child(merged_chains[batch.chains[chain].outer], found->second);
+    if (merged_chains[chain] == known->locations.size()) {
+      known->locations.push_back(intern({{merged_chains[chain]}, code}));
+    }
+    locations[chain] = known->locations[merged_chains[chain]];
   }
   return locations;
 }

@@ -15,7 +15,7 @@ class StackMerger {
   // The profile may already hold a perf.data recording, whose code is then shared.
   explicit StackMerger(LoadedProfile& loaded);
 
-  // Appends the id of each stack of the batch.
+  // Appends the id of each stack of the batch. Its methods must last until the last batch.
   void add(const StackBatch& batch, std::vector<StackId>& ids);
 
   void add(std::span<const Retirement> retirements) { blobs_.add(retirements); }
@@ -38,13 +38,15 @@ class StackMerger {
     HashMap<std::string, uint32_t> functions;
     HashMap<RecordedFrame, uint32_t> frames;
     HashMap<PlaceKey, uint32_t> places;
+    std::vector<LocationId> locations = {0};  // By chain.
   };
 
-  // A method of a batch, in the profile.
+  // A method, in the profile.
   struct Placed {
-    CodeId code = 0;
     CodeNames* names = nullptr;
+    CodeId code = 0;
     uint32_t function = 0;
+    std::optional<LocationId> location;  // If its code has addresses.
   };
 
   CodeId code_of(const Method& method);
@@ -60,6 +62,7 @@ class StackMerger {
   using CodeKey = std::tuple<CodeKind, std::string, std::string, uint64_t>;
   std::map<CodeKey, CodeId, std::less<>> codes_;
   std::map<CodeId, CodeNames> names_;
+  HashMap<const void*, Placed> placed_;
   HashMap<Location, LocationId> locations_;
 };
 
