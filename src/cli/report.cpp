@@ -91,9 +91,18 @@ size_t row_limit(const ReportOptions& options) {
   return options.limit != 0 ? options.limit : SIZE_MAX;
 }
 
+// A table of threads or labels has no use for DWARF, unless a filter names a function.
+bool needs_inlines(const ReportOptions& options) {
+  const Filter& filter = options.reading.filter;
+
+  return grouping_called(options.by) || options.by == "tier" || !filter.focus_functions.empty() ||
+         !filter.drop_functions.empty() || !filter.fold_functions.empty();
+}
+
 int run_report(ReportOptions& options) {
   check_combination(options);
   options.reading.reads_machine_code = options.by == "tier";
+  options.reading.hides_inlines |= !needs_inlines(options);
 
   const Reading reading(options.reading, options.by == "line" || options.by == "file");
   const Selection selection = reading.select_each_event();

@@ -18,6 +18,13 @@ class BinaryCache {
   // Empty if the only place left for it belongs to somebody else.
   const std::string& directory() const { return directory_; }
 
+  uint64_t limit() const { return limit_; }
+
+  // A cache inside this one, with a limit of its own, so that it never pushes out a binary.
+  BinaryCache for_derived_data() const {
+    return {directory_.empty() ? "" : directory_ + "/derived", limit_ / 4};
+  }
+
   // Creates a folder inside the cache, or marks it as just used. Returns its path.
   std::string use_folder(const std::string& name) const;
 

@@ -1,6 +1,7 @@
 #include "symbols/kernel_symbols.h"
 
 #include "support/error.h"
+#include "symbols/kernel_cache.h"
 #include "symbols/running_kernel.h"
 #include "symbols/search_paths.h"
 
@@ -60,6 +61,14 @@ KernelSymbols::Found KernelSymbols::find(const SearchContext& context) const {
 
 SymbolTable KernelSymbols::symbols_of(const Code& code, const SearchContext& context,
                                       Attempts& attempts) const {
+  const bool has_own_list =
+      !context.options.kallsyms.empty() || !context.origin.side_folder.empty();
+  if (code.kind == CodeKind::kernel && !has_own_list) {
+    if (std::optional<SymbolTable> cached = find_cached_symbols(code, attempts)) {
+      return std::move(*cached);
+    }
+  }
+
   const Found& found = found_.get([&] { return find(context); });
   attempts.insert(attempts.end(), found.attempts.begin(), found.attempts.end());
 
@@ -67,7 +76,11 @@ SymbolTable KernelSymbols::symbols_of(const Code& code, const SearchContext& con
     return {};
   }
   if (code.kind == CodeKind::kernel) {
-    return found.list->kernel_symbols(code);
+    SymbolTable symbols = found.list->kernel_symbols(code);
+    if (found.is_running_kernel && !has_own_list) {
+      cache_symbols(code, symbols);
+    }
+    return symbols;
   }
 
   // A module can be rebuilt and loaded again at the same address.

@@ -52,6 +52,9 @@ class Workspace:
         self.environment = {k: v for k, v in os.environ.items() if not k.startswith(hidden)}
         self.environment |= {"HOME": str(path / "home"), "TMPDIR": str(path)}
 
+        # Each test has its own cache, which a large debug file would fill with its unpacked DWARF.
+        self.environment["HOTLENS_CACHE_MB"] = "400"
+
     def __truediv__(self, name):
         return self.path / name
 

@@ -1,9 +1,13 @@
 #include "symbols/dwarf/dwarf_image.h"
 
+#include <fmt/core.h>
+#include <xxhash.h>
+
 #include <algorithm>
 #include <array>
 
 #include "symbols/debug_file_search.h"
+#include "symbols/derived_cache.h"
 
 namespace hotlens {
 namespace {
@@ -11,6 +15,34 @@ namespace {
 constexpr std::array<std::string_view, 9> always_needed = {
     "info", "abbrev", "str", "line_str", "str_offsets", "addr", "ranges", "rnglists", "aranges",
 };
+
+// A smaller section is unpacked in a few milliseconds.
+constexpr size_t least_cached_packed_size = 1 << 20;
+
+// dwz and strip change sections, but not the build id. A packed stream ends in a checksum, or at
+// least differs near its end.
+std::string cache_name_of(const ElfSection& section) {
+  const Bytes tail = section.bytes.last(64 << 10);
+  return fmt::format("section-{}-{:x}", section.bytes.size(),
+                     XXH3_64bits(tail.data(), tail.size()));
+}
+
+SectionContent read_through_cache(const ElfFile& file, const ElfSection& section) {
+  if (!is_compressed(section) || section.bytes.size() < least_cached_packed_size) {
+    return read_section(file.view(), section);
+  }
+
+  const std::string name = cache_name_of(section);
+  if (std::optional<Derived> cached = find_derived(file.build_id(), name)) {
+    return {cached->bytes, std::move(cached->storage)};
+  }
+
+  SectionContent content = read_section(file.view(), section);
+  if (!content.bytes.empty()) {
+    keep_derived(file.build_id(), name, content.bytes);
+  }
+  return content;
+}
 
 }  // namespace
 
@@ -44,8 +76,8 @@ bool DwarfImage::is_needed(std::string_view section_name, bool with_lines) {
 }
 
 Bytes DwarfImage::section(size_t index) const {
-  const ElfView& view = file_->view();
-  return sections_[index].get([&] { return read_section(view, view.sections()[index]); }).bytes;
+  const ElfSection& section = file_->view().sections()[index];
+  return sections_[index].get([&] { return read_through_cache(*file_, section); }).bytes;
 }
 
 void DwarfImage::unpack(bool with_lines) const {
