@@ -1,6 +1,6 @@
 #include "analysis/call_paths.h"
 
-#include <numeric>
+#include "analysis/stack_mapping.h"
 
 namespace hotlens {
 
@@ -32,21 +32,17 @@ CallPaths::CallPaths(const LoadedProfile& loaded, Grouping grouping)
 
 void CallPaths::add_stacks(const LoadedProfile& loaded,
                            const std::vector<uint32_t>& step_of_frame) {
-  const StackTree& stacks = loaded.profile.stacks;
   const std::vector<uint32_t>& starts = loaded.resolution.frame_starts;
 
-  node_of_stack_.resize(stacks.size());
-  std::iota(node_of_stack_.begin(), node_of_stack_.begin() + stack_end_count, 0);
-
-  for (StackId stack = stack_end_count; stack < stacks.size(); ++stack) {
-    const LocationId location = stacks.key(stack);
-    Node node = node_of_stack_[stacks.parent(stack)];
-
+  const auto extend = [&](Node node, LocationId location) {
     for (uint32_t frame = starts[location]; frame < starts[location + 1]; ++frame) {
       node = nodes_.child(node, step_of_frame[frame]);
     }
-    node_of_stack_[stack] = node;
-  }
+    return node;
+  };
+
+  node_of_stack_ = map_nodes(
+      loaded.profile.stacks, [](StackId) { return true; }, extend);
   nodes_.freeze();
 }
 

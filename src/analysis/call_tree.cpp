@@ -3,24 +3,9 @@
 #include <algorithm>
 #include <numeric>
 
+#include "analysis/stack_mapping.h"
+
 namespace hotlens {
-namespace {
-
-// By node of `tree`: whether a selected stack passes through it or ends in it.
-template <typename NodeOf>
-std::vector<uint8_t> find_needed(const Selection& selection, const PrefixTree& tree,
-                                 NodeOf node_of_stack) {
-  std::vector<uint8_t> is_needed(tree.size());
-  selection.for_each_stack(
-      [&](StackId stack, size_t, Cost) { is_needed[node_of_stack(stack)] = 1; });
-
-  for (PrefixTree::Node node = tree.size() - 1; !tree.is_root(node); --node) {
-    is_needed[tree.parent(node)] |= is_needed[node];
-  }
-  return is_needed;
-}
-
-}  // namespace
 
 CallTree::CallTree(const Selection& selection, Grouping grouping)
     : keys_(std::make_shared<FrameKeys>(selection, grouping)) {
@@ -52,28 +37,18 @@ void CallTree::add_roots() {
   }
 }
 
-// Each stack costs one step beyond its parent, however deep it is.
 std::vector<CallTree::Node> CallTree::add_stacks(const Selection& selection) {
-  const StackTree& stacks = selection.profile().stacks;
-  const std::vector<uint8_t> is_needed = find_needed(selection, stacks, std::identity());
-
   PrefixTree merged(stack_end_count);
-  std::vector<Node> node_of_stack(stacks.size());
-  std::iota(node_of_stack.begin(), node_of_stack.begin() + stack_end_count, 0);
 
-  for (StackId stack = stack_end_count; stack < stacks.size(); ++stack) {
-    if (is_needed[stack] == 0) {
-      continue;
-    }
-
-    Node node = node_of_stack[stacks.parent(stack)];
-    for (const Key key : keys_->keys_of(stacks.key(stack))) {
-      if (!selection.collapses_recursion() || is_root(node) || key != merged.key(node)) {
+  const auto extend = [&](Node node, LocationId location) {
+    for (const Key key : keys_->keys_of(location)) {
+      if (!selection.collapses_recursion() || merged.is_root(node) || key != merged.key(node)) {
         node = merged.child(node, key);
       }
     }
-    node_of_stack[stack] = node;
-  }
+    return node;
+  };
+  std::vector<Node> node_of_stack = map_selected_stacks(selection, extend);
 
   merged.freeze();
   nodes_.reserve(merged.size());
@@ -89,30 +64,24 @@ void CallTree::add_paths(const Selection& selection) {
   const std::vector<uint8_t> is_needed =
       find_needed(selection, paths, [this](StackId stack) { return paths_->node_of(stack); });
 
-  node_of_path_.resize(paths.size());
-  std::iota(node_of_path_.begin(), node_of_path_.begin() + stack_end_count, 0);
   kinds_.assign(stack_end_count, FrameKind::incomplete);
   kinds_[complete_root] = FrameKind::unknown;
   nodes_.reserve(paths.size());
   kinds_.reserve(paths.size());
 
-  for (Node path = stack_end_count; path < paths.size(); ++path) {
-    if (is_needed[path] == 0) {
-      continue;
+  const auto extend = [&](Node above, uint32_t step_index) -> Node {
+    const CallPaths::Step& step = paths_->steps()[step_index];
+    if (selection.is_folded(step.function) || (step.is_inlined && !selection.shows_inlines()) ||
+        (selection.collapses_recursion() && step.key == key(above))) {
+      return above;
     }
 
-    const CallPaths::Step& step = paths_->steps()[paths.key(path)];
-    const Node above = node_of_path_[paths.parent(path)];
-    const bool is_hidden = selection.is_folded(step.function) ||
-                           (step.is_inlined && !selection.shows_inlines()) ||
-                           (selection.collapses_recursion() && step.key == key(above));
-
-    node_of_path_[path] = is_hidden ? above : size();
-    if (!is_hidden) {
-      nodes_.push_back({above, step.key});
-      kinds_.push_back(step.kind);
-    }
-  }
+    nodes_.push_back({above, step.key});
+    kinds_.push_back(step.kind);
+    return size() - 1;
+  };
+  node_of_path_ = map_nodes(
+      paths, [&](Node path) { return is_needed[path] != 0; }, extend);
 }
 
 template <typename NodeOf>

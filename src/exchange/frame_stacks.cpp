@@ -1,32 +1,9 @@
 #include "exchange/frame_stacks.h"
 
-#include <numeric>
-
+#include "analysis/stack_mapping.h"
 #include "support/terminal.h"
 
 namespace hotlens {
-namespace {
-
-// By StackId. extend(node, location) is called once for each stack that a selected one passes.
-template <typename Extend>
-std::vector<FrameStacks::Node> map_selected_stacks(const Selection& selection, Extend extend) {
-  const StackTree& stacks = selection.profile().stacks;
-  std::vector<FrameStacks::Node> nodes(stacks.size(), PrefixTree::no_parent);
-  std::iota(nodes.begin(), nodes.begin() + stack_end_count, 0);
-
-  std::vector<StackId> path;
-  selection.for_each_stack([&](StackId stack, size_t, Cost) {
-    for (; nodes[stack] == PrefixTree::no_parent; stack = stacks.parent(stack)) {
-      path.push_back(stack);
-    }
-    for (; !path.empty(); path.pop_back()) {
-      nodes[path.back()] = extend(nodes[stacks.parent(path.back())], stacks.key(path.back()));
-    }
-  });
-  return nodes;
-}
-
-}  // namespace
 
 FrameStacks::FrameStacks(const Selection& selection) : keys_(selection, Grouping::function) {
   const Profile& profile = selection.profile();
