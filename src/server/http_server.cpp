@@ -4,6 +4,8 @@
 #include <fcntl.h>
 #include <microhttpd.h>
 
+#include <algorithm>
+
 #include "support/error.h"
 #include "support/shared_library.h"
 
@@ -29,8 +31,12 @@ std::string header_of(MHD_Connection* connection, const char* name) {
   return value != nullptr ? value : "";
 }
 
-MHD_Result add_parameter(void* query, MHD_ValueKind /*kind*/, const char* name, const char* value) {
-  static_cast<views::Query*>(query)->add(name, value != nullptr ? value : "");
+// A value may hold zero bytes, so it comes with its size.
+// NOLINTNEXTLINE(readability-function-size): the parameters are the library's.
+MHD_Result add_parameter(void* query, MHD_ValueKind /*kind*/, const char* name, size_t name_size,
+                         const char* value, size_t value_size) {
+  static_cast<views::Query*>(query)->add({name, name_size},
+                                         {value != nullptr ? value : "", value_size});
   return MHD_YES;
 }
 
@@ -41,7 +47,7 @@ Request read_request(MHD_Connection* connection, const char* method, const char*
   request.has_body = (!length.empty() && length != "0") ||
                      !header_of(connection, MHD_HTTP_HEADER_TRANSFER_ENCODING).empty();
 
-  MICROHTTPD(get_connection_values)
+  MICROHTTPD(get_connection_values_n)
   (connection, MHD_GET_ARGUMENT_KIND, add_parameter, &request.query);
   return request;
 }
@@ -53,11 +59,14 @@ MHD_Result send(MHD_Connection* connection, Response response) {
     return MHD_NO;
   }
 
-  for (const auto& [name, value] : response.headers) {
-    MICROHTTPD(add_response_header)(reply, name.c_str(), value.c_str());
-  }
+  // The headers protect the page, so it is not sent without them.
+  const bool is_whole = std::ranges::all_of(response.headers, [&](const auto& header) {
+    return MICROHTTPD(add_response_header)(reply, header.first.c_str(), header.second.c_str()) ==
+           MHD_YES;
+  });
 
-  const MHD_Result result = MICROHTTPD(queue_response)(connection, response.status, reply);
+  const MHD_Result result =
+      is_whole ? MICROHTTPD(queue_response)(connection, response.status, reply) : MHD_NO;
   MICROHTTPD(destroy_response)(reply);
   return result;
 }
@@ -68,12 +77,17 @@ MHD_Result send(MHD_Connection* connection, Response response) {
 MHD_Result on_request(void* handler, MHD_Connection* connection, const char* path,
                       const char* method, const char* /*version*/, const char* /*upload*/,
                       size_t* /*upload_size*/, void** state) {
-  const Request request = read_request(connection, method, path);
+  try {
+    const Request request = read_request(connection, method, path);
 
-  if (std::exchange(*state, handler) == nullptr && !request.has_body) {
-    return MHD_YES;
+    if (std::exchange(*state, handler) == nullptr && !request.has_body) {
+      return MHD_YES;
+    }
+    return send(connection, (*static_cast<HttpServer::Handler*>(handler))(request));
+  } catch (const std::exception&) {
+    // No exception may reach the library's threads. This closes only the one connection.
+    return MHD_NO;
   }
-  return send(connection, (*static_cast<HttpServer::Handler*>(handler))(request));
 }
 
 }  // namespace
@@ -107,13 +121,19 @@ HttpServer::~HttpServer() {
 void HttpServer::start(Handler handler) {
   handler_ = std::move(handler);
 
-  // The library closes the socket that it is given.
-  daemon_ = MICROHTTPD(start_daemon)(
-      MHD_USE_THREAD_PER_CONNECTION | MHD_USE_POLL_INTERNAL_THREAD, 0, nullptr, nullptr, on_request,
-      &handler_, MHD_OPTION_LISTEN_SOCKET, fcntl(socket_.descriptor(), F_DUPFD_CLOEXEC, 0),
-      MHD_OPTION_CONNECTION_MEMORY_LIMIT, connection_memory, MHD_OPTION_CONNECTION_LIMIT,
-      most_connections, MHD_OPTION_CONNECTION_TIMEOUT, idle_timeout_s, MHD_OPTION_END);
+  // The library closes the socket that it is given. Without one it would listen on all interfaces.
+  const int descriptor = fcntl(socket_.descriptor(), F_DUPFD_CLOEXEC, 0);
 
+  // MHD_USE_ITC has a finished connection freed at once, and not only when the next one comes.
+  constexpr unsigned flags =
+      MHD_USE_THREAD_PER_CONNECTION | MHD_USE_POLL_INTERNAL_THREAD | MHD_USE_ITC;
+
+  if (descriptor >= 0) {
+    daemon_ = MICROHTTPD(start_daemon)(
+        flags, 0, nullptr, nullptr, on_request, &handler_, MHD_OPTION_LISTEN_SOCKET, descriptor,
+        MHD_OPTION_CONNECTION_MEMORY_LIMIT, connection_memory, MHD_OPTION_CONNECTION_LIMIT,
+        most_connections, MHD_OPTION_CONNECTION_TIMEOUT, idle_timeout_s, MHD_OPTION_END);
+  }
   if (daemon_ == nullptr) {
     throw Error("cannot start the server: {}", describe_errno());
   }

@@ -27,7 +27,7 @@ struct Response {
 
 class HttpServer {
  public:
-  // It must not throw.
+  // If it throws, the connection is closed.
   using Handler = std::function<Response(const Request&)>;
 
   // Takes the port, or any free one for zero. Throws if it cannot.

@@ -70,7 +70,9 @@ Response Site::respond(const Request& request) {
     return refusal(403, "hotlens answers only as localhost. From another machine, use ssh -L.");
   }
   if (request.method != "GET" && request.method != "HEAD") {
-    return refusal(405, "hotlens takes only GET");
+    Response response = refusal(405, "hotlens takes only GET");
+    response.headers.emplace_back("Allow", "GET, HEAD");
+    return response;
   }
   if (request.has_body) {
     return refusal(413, "hotlens takes no body");

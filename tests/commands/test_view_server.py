@@ -99,7 +99,10 @@ def test_malformed_and_oversized_requests_are_refused(served):
     assert send_raw(served, start + b"Content-Length: 99999999999\r\n\r\n") == 413
     assert send_raw(served, start + b"X: " + b"x" * 530_000) == 431
     assert send_raw(served, b"GET /" + b"x" * 530_000) == 414
-    assert served.request(served.root, "POST").status == 405
+
+    refusal = served.request(served.root, "POST")
+    assert (refusal.status, refusal.getheader("Allow")) == (405, "GET, HEAD")
+    assert served.get("table", by="function\0junk").status == 400
 
 
 def test_stalled_and_dropped_connections_block_nobody(served):
