@@ -3,8 +3,11 @@
 #include <algorithm>
 #include <cstring>
 #include <deque>
+#include <map>
+#include <set>
 
 #include "analysis/diff/matching.h"
+#include "sources/origin_labels.h"
 #include "support/error.h"
 #include "support/terminal.h"
 #include "support/text.h"
@@ -14,6 +17,32 @@ namespace {
 
 constexpr Key no_key = UINT32_MAX;
 
+std::vector<std::string> name_modules(const Profile& profile) {
+  std::vector<std::string> names;
+  for (const Code& code : profile.codes) {
+    names.push_back(printable(code.name()));
+  }
+  return names;
+}
+
+// As in the table of modules, a name in brackets stands for one module whatever the path.
+std::vector<std::string> name_modules_apart(const Profile& profile) {
+  const std::vector<CodeId> used = profile.used_codes();
+  std::map<std::string_view, std::set<std::string_view>> paths_by_name;
+  for (const CodeId code : used) {
+    paths_by_name[profile.codes[code].name()].insert(profile.codes[code].path);
+  }
+
+  std::vector<std::string> names = name_modules(profile);
+  for (const CodeId code : used) {
+    const std::string_view name = profile.codes[code].name();
+    if (!name.starts_with('[') && paths_by_name[name].size() > 1) {
+      names[code] = printable(profile.codes[code].path);
+    }
+  }
+  return names;
+}
+
 }  // namespace
 
 std::string Catalog::Entry::id() const {
@@ -22,8 +51,10 @@ std::string Catalog::Entry::id() const {
 }
 
 template <typename KeyOf>
-void Catalog::add_run(const LoadedProfile& loaded, const FrameKeys& frames, KeyOf key_of) {
-  RunKeys& keys = runs_.emplace_back();
+void Catalog::add_run(const LoadedProfile& loaded, std::vector<std::string> modules,
+                      const FrameKeys& frames, KeyOf key_of) {
+  RunKeys& keys =
+      runs_.emplace_back(RunKeys{.modules = std::move(modules), .resolution = &loaded.resolution});
 
   for (Key key = 0; key < frames.labels().size(); ++key) {
     keys.by_tree_key.push_back(key < stack_end_count ? key : key_of(key, frames.labels()[key]));
@@ -43,11 +74,15 @@ Catalog::Catalog(const Setup& setup) {
     return;
   }
 
+  // Across files, one entry stands for a function in all modules of a name.
   const LoadedProfile& loaded = setup.first();
-  add_run(loaded, FrameKeys(Selection(loaded, {}, {}), Grouping::function),
-          [&](Key, const Label& label) {
-            return add(label.name, loaded.profile.codes[*label.code].name());
-          });
+  const bool joins_modules = holds_several_files(loaded.profile.labels);
+  const FrameKeys frames(Selection(loaded, {}, {}), Grouping::function);
+
+  add_run(loaded, name_modules_apart(loaded.profile), frames, [&](Key, const Label& label) {
+    const std::string_view module = module_of(0, *label.code);
+    return add(label.name, joins_modules ? loaded.profile.codes[*label.code].name() : module);
+  });
 }
 
 void Catalog::add_matched(const Setup& setup) {
@@ -63,8 +98,9 @@ void Catalog::add_matched(const Setup& setup) {
 
   for (size_t run = 0; run < runs.size(); ++run) {
     const LoadedProfile& loaded = *setup.runs[run].loaded;
+    const FrameKeys& frames = *matching.runs[run].frames;
 
-    add_run(loaded, *matching.runs[run].frames, [&](Key tree_key, const Label& label) {
+    add_run(loaded, name_modules(loaded.profile), frames, [&](Key tree_key, const Label& label) {
       const uint32_t row = matching.runs[run].rows[tree_key];
       const diff::Subject& subject = matching.subjects[row];
 
@@ -124,6 +160,25 @@ std::optional<Catalog::Place> Catalog::place_in_id(std::string_view id) {
   take_until(id, '\t');
   const std::string module(take_until(id, '\t'));
   return id.starts_with("0x") ? std::optional(Place{module, std::string(id)}) : std::nullopt;
+}
+
+std::vector<bool> Catalog::functions_of_key(size_t run, Key key) const {
+  std::vector<bool> has_key;
+  for (const Key own : runs_[run].by_function) {
+    has_key.push_back(own == key);
+  }
+  return has_key;
+}
+
+std::vector<bool> Catalog::functions_in_module(size_t run, const std::string& module) const {
+  const std::vector<Function>& functions = runs_[run].resolution->functions;
+  std::vector<bool> is_inside(functions.size());
+
+  for (FunctionId function = 0; function < functions.size(); ++function) {
+    is_inside[function] = entries_[key_of(run, function)].module == module ||
+                          (runs_.size() == 1 && module_of(run, functions[function].code) == module);
+  }
+  return is_inside;
 }
 
 std::vector<bool> Catalog::search(const std::string& text) const {

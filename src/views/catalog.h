@@ -45,15 +45,12 @@ class Catalog {
   std::span<const Key> keys_of_run(size_t run) const { return runs_[run].by_tree_key; }
   Key key_of(size_t run, FunctionId function) const { return runs_[run].by_function[function]; }
 
-  // By the run's FunctionId: whether the predicate holds for its key.
-  template <typename Predicate>
-  std::vector<bool> functions_where(size_t run, Predicate predicate) const {
-    std::vector<bool> functions;
-    for (const Key key : runs_[run].by_function) {
-      functions.push_back(predicate(key));
-    }
-    return functions;
-  }
+  // Its name, or its path where a single run has several of that name.
+  const std::string& module_of(size_t run, CodeId code) const { return runs_[run].modules[code]; }
+
+  // By the run's FunctionId.
+  std::vector<bool> functions_of_key(size_t run, Key key) const;
+  std::vector<bool> functions_in_module(size_t run, const std::string& module) const;
 
   // By key: whether the name holds the text.
   std::vector<bool> search(const std::string& text) const;
@@ -62,11 +59,14 @@ class Catalog {
   struct RunKeys {
     std::vector<Key> by_tree_key;
     std::vector<Key> by_function;
+    std::vector<std::string> modules;  // By CodeId.
+    const Resolution* resolution = nullptr;
   };
 
   // key_of(tree key, label) gives the entry of a function.
   template <typename KeyOf>
-  void add_run(const LoadedProfile& loaded, const FrameKeys& frames, KeyOf key_of);
+  void add_run(const LoadedProfile& loaded, std::vector<std::string> modules,
+               const FrameKeys& frames, KeyOf key_of);
 
   Key add(std::string_view name, std::string_view module);
   void add_matched(const Setup& setup);

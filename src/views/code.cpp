@@ -26,7 +26,10 @@ const Scene::Part& part_of_side(const Scene& scene, const Query& query) {
 std::optional<Subject> sampled_subject(const LocationCosts& costs, FunctionId id) {
   const Function& function = costs.selection().resolution().functions[id];
 
-  for (Subject& subject : find_subjects(costs, {function.name})) {
+  // A name with scopes would be compared with every function's full name, which is slow to make.
+  const std::string& name = function.is_named() ? function.linker_name : function.name;
+
+  for (Subject& subject : find_subjects(costs, {name})) {
     if (subject.id == id) {
       return std::move(subject);
     }
@@ -102,9 +105,8 @@ Json answer_code(const Stage& stage, const Query& query) {
     return answer;
   }
 
-  const Code& code = loaded.profile.codes[subject->code];
   answer["fullName"] = printable(subject->function.full_name());
-  answer["module"] = printable(code.name());
+  answer["module"] = stage.catalog().module_of(part.run, subject->code);
 
   CodeImages images(loaded.modules);
   const Subject version = choose_version(*subject, query.text("version"), costs, answer);

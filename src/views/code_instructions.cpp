@@ -122,8 +122,7 @@ class InstructionWriter {
         suffix == std::string::npos) {
       const auto sampled = function_sampled_at(loaded_, code, {*instruction.target});
       return sampled ? catalog_[catalog_.key_of(run_, *sampled)].id()
-                     : Catalog::id_at(name, printable(loaded_.profile.codes[code].name()),
-                                      *instruction.target);
+                     : Catalog::id_at(name, catalog_.module_of(run_, code), *instruction.target);
     }
 
     const auto [known, is_new] = ids_by_name_.try_emplace(name);

@@ -96,13 +96,11 @@ class FilterBuilder {
       throw Error::usage("{} is not a function", catalog_[wanted].name);
     }
 
-    filter_.rules.push_back(
-        {action, catalog_.functions_where(run_, [wanted](Key key) { return key == wanted; })});
+    filter_.rules.push_back({action, catalog_.functions_of_key(run_, wanted)});
   }
 
   void add_module_rule(Action action, const std::string& module) {
-    const auto is_inside = [&](Key key) { return catalog_[key].module == module; };
-    filter_.rules.push_back({action, catalog_.functions_where(run_, is_inside)});
+    filter_.rules.push_back({action, catalog_.functions_in_module(run_, module)});
   }
 
   const Setup& setup_;

@@ -22,6 +22,8 @@ constexpr size_t most_versions = 4;
 // The parameters that tell answers apart, in the order that web/src/backend/saved_backend.ts has.
 constexpr std::string_view distinguishing[] = {"direction", "by", "function", "side", "version"};
 
+using Route = Json (*)(const Stage& stage, const Query& query);
+
 bool holds_source(const Json& code) {
   return std::ranges::any_of(code["files"], [](const Json& file) {
     return std::ranges::any_of(file["lines"],
@@ -32,6 +34,9 @@ bool holds_source(const Json& code) {
 // The first rows in the table's own order, and the first by total.
 Json answer_largest_rows(const Stage& stage, const Query& query) {
   Json table = answer_table(stage, query);
+  if (table["rows"].size() == table["count"]) {
+    return table;
+  }
   const std::set<Json> taken(table["rows"].begin(), table["rows"].end());
 
   Query by_total = query;
@@ -44,126 +49,174 @@ Json answer_largest_rows(const Stage& stage, const Query& query) {
   return table;
 }
 
-class AnswerCollector {
+// Some of the saved answers, as members of a JSON object. Each worker fills its own.
+class Answers {
  public:
-  explicit AnswerCollector(const Stage& stage) : stage_(stage), share_(stage.events().size()) {}
+  Answers(const Stage& stage, std::string event) : stage_(stage), event_(std::move(event)) {}
 
-  void add_event(const std::string& event) {
-    event_ = event;
-    save("totals", answer_totals, {});
-    save("findings", answer_findings, {});
-    save("regions", answer_regions, {});
+  const std::string& text() const { return text_; }
+  bool has_source() const { return has_source_; }
 
-    for (const char* direction : {"top-down", "bottom-up"}) {
-      save("flame", answer_flame,
-           {{"direction", direction},
-            {"boxes", std::to_string(most_boxes / share_)},
-            {"fine", "1"}});
-    }
-    add_tables();
-    add_hottest_functions();
-  }
-
-  Json finish() {
-    Json overview = answer_overview(stage_, {});
-    overview["losses"] = Json::array();
-
-    return {{"overview", std::move(overview)},
-            {"holdsSource", holds_source_},
-            {"answers", std::move(answers_)}};
-  }
-
- private:
-  using Route = Json (*)(const Stage& stage, const Query& query);
-
-  // Null if the question has no answer, as for a table of labels in a run without them.
-  const Json* save(std::string_view route, Route answer, Query query) {
+  // A refusal is saved too, so that the page tells the same cause as with a server.
+  Json save(std::string_view route, Route answer, Query query) {
     std::string key = fmt::format("{}\n{}", route, event_);
     for (const std::string_view name : distinguishing) {
       key += '\n' + query.text(name);
     }
 
+    Json saved;
     try {
       query.add("event", event_);
-      Json saved = answer(stage_, query);
-      return &(answers_[key] = std::move(saved));
-    } catch (const Error&) {
-      return nullptr;
+      saved = answer(stage_, query);
+    } catch (const Error& error) {
+      saved = {{"refusal", error.what()}};
+    }
+
+    text_ += fmt::format(",{}:{}", to_text(Json(key)), to_text(saved));
+    has_source_ |= saved.contains("files") && holds_source(saved);
+    return saved;
+  }
+
+  // The page finds the version that is shown first under its id as well.
+  void save_code(const std::string& id, size_t most_bytes) {
+    const Json code = save("code", answer_code, {{"function", id}});
+    if (stage_.setup().is_comparison()) {
+      save("code", answer_code, {{"function", id}, {"side", "before"}});
+      return;
+    }
+
+    const Json versions = code.value("versions", Json::array());
+    for (size_t index = 0; index < std::min(versions.size(), most_versions); ++index) {
+      if (versions[index]["id"] != code["version"] && text_.size() < most_bytes) {
+        save("code", answer_code, {{"function", id}, {"version", versions[index]["id"]}});
+      }
     }
   }
 
-  void add_tables() {
-    std::vector<std::string> subjects = {"function", "line",   "file",   "module",
-                                         "tier",     "thread", "process"};
+ private:
+  const Stage& stage_;
+  std::string event_;
+  std::string text_;
+  bool has_source_ = false;
+};
+
+class AnswerCollector {
+ public:
+  explicit AnswerCollector(const Stage& stage)
+      : stage_(stage), share_(stage.events().size()), pool_(stage.setup().threads) {}
+
+  void add_event(const std::string& event) {
+    event_ = event;
+    Json functions;
+    Json regions;
+
+    std::vector<Task> tasks = {
+        [&](Answers& answers) { functions = save_table(answers, "function"); },
+        [&](Answers& answers) { regions = answers.save("regions", answer_regions, {}); },
+        [](Answers& answers) { answers.save("totals", answer_totals, {}); },
+        [](Answers& answers) { answers.save("findings", answer_findings, {}); }};
+    plan_flames(tasks);
+    plan_tables(tasks);
+    std::ranges::for_each(run(tasks), [this](const Answers& answers) { keep(answers); });
+
+    std::vector<std::string> ids;
+    list_functions(functions["rows"], ids);
+    list_functions(regions["regions"], ids);
+    add_functions(ids);
+  }
+
+  bool has_source() const { return has_source_; }
+
+  std::string finish() const {
+    Json overview = answer_overview(stage_, {});
+    overview["losses"] = Json::array();
+
+    return fmt::format(R"({{"overview":{},"holdsSource":{},"answers":{{{}}}}})", to_text(overview),
+                       has_source_, std::string_view(text_).substr(text_.empty() ? 0 : 1));
+  }
+
+ private:
+  using Task = std::function<void(Answers&)>;
+
+  std::vector<Answers> run(const std::vector<Task>& tasks) {
+    std::vector<Answers> results(tasks.size(), Answers(stage_, event_));
+    pool_.for_each(tasks.size(), [&](size_t index) { tasks[index](results[index]); });
+    return results;
+  }
+
+  void keep(const Answers& answers) {
+    text_ += answers.text();
+    has_source_ |= answers.has_source();
+  }
+
+  void plan_flames(std::vector<Task>& tasks) const {
+    for (const char* direction : {"top-down", "bottom-up"}) {
+      const Query query = {
+          {"direction", direction}, {"boxes", std::to_string(most_boxes / share_)}, {"fine", "1"}};
+      tasks.emplace_back([query](Answers& answers) { answers.save("flame", answer_flame, query); });
+    }
+  }
+
+  Json save_table(Answers& answers, const std::string& by) const {
+    const size_t rows = most_rows / share_ / (by == "function" ? 1 : 5);
+    return answers.save("table", answer_largest_rows,
+                        {{"by", by}, {"count", std::to_string(rows / 2)}});
+  }
+
+  void plan_tables(std::vector<Task>& tasks) const {
+    std::vector<std::string> subjects = {"line", "file", "module", "tier", "thread", "process"};
     for (const std::string& key : stage_.setup().first().profile.labels.keys()) {
       subjects.push_back(std::string(label_prefix) + key);
     }
 
     for (const std::string& by : subjects) {
-      const size_t rows = most_rows / share_ / (by == "function" ? 1 : 5);
-      save("table", answer_largest_rows, {{"by", by}, {"count", std::to_string(rows / 2)}});
+      tasks.emplace_back([this, by](Answers& answers) { save_table(answers, by); });
     }
   }
 
-  // By self cost or by its change, and then the functions whose machine code is hottest.
-  std::vector<std::string> choose_functions() const {
-    const Query query = {
-        {"event", event_}, {"by", "function"}, {"count", std::to_string(hottest_functions)}};
-    std::vector<std::string> ids;
-
-    for (const Json& rows :
-         {answer_table(stage_, query)["rows"], answer_regions(stage_, query)["regions"]}) {
-      for (size_t row = 0; row < std::min(rows.size(), hottest_functions); ++row) {
-        if (!rows[row].contains("function") || rows[row]["function"].contains("address")) {
-          continue;
-        }
-
-        const std::string id = stage_.catalog()[rows[row]["function"]["key"].get<Key>()].id();
-        if (std::ranges::find(ids, id) == ids.end()) {
-          ids.push_back(id);
-        }
+  // Adds those of the first rows that are new.
+  void list_functions(const Json& rows, std::vector<std::string>& ids) const {
+    for (size_t row = 0; row < std::min(rows.size(), hottest_functions); ++row) {
+      if (!rows[row].contains("function") || rows[row]["function"].contains("address")) {
+        continue;
       }
-    }
-    return ids;
-  }
 
-  void add_hottest_functions() {
-    code_bytes_ = 0;
-
-    for (const std::string& id : choose_functions()) {
-      save("calls", answer_calls, {{"function", id}});
-
-      const Json* code = add_code({{"function", id}});
-      if (code != nullptr && stage_.setup().is_comparison()) {
-        save_code({{"function", id}, {"side", "before"}});
-      } else if (code != nullptr) {
-        const Json& versions = (*code)["versions"];
-        for (size_t index = 0; index < std::min(versions.size(), most_versions); ++index) {
-          add_code({{"function", id}, {"version", versions[index]["id"]}});
-        }
+      const std::string id = stage_.catalog()[rows[row]["function"]["key"].get<Key>()].id();
+      if (std::ranges::find(ids, id) == ids.end()) {
+        ids.push_back(id);
       }
     }
   }
 
-  const Json* add_code(Query query) {
-    return code_bytes_ < most_code_bytes / share_ ? save_code(std::move(query)) : nullptr;
-  }
+  // The code of later functions is left out once the budget is spent.
+  void add_functions(const std::vector<std::string>& ids) {
+    const size_t budget = most_code_bytes / share_;
+    std::vector<Task> tasks;
 
-  const Json* save_code(Query query) {
-    const Json* code = save("code", answer_code, std::move(query));
-    if (code != nullptr) {
-      code_bytes_ += to_text(*code).size();
-      holds_source_ |= holds_source(*code);
+    for (const std::string& id : ids) {
+      tasks.emplace_back([&id](Answers& answers) {
+        answers.save("calls", answer_calls, {{"function", id}});
+      });
+      tasks.emplace_back([&id, budget](Answers& answers) { answers.save_code(id, budget / 4); });
     }
-    return code;
+
+    const std::vector<Answers> results = run(tasks);
+    size_t code_bytes = 0;
+    for (size_t index = 0; index < results.size(); index += 2) {
+      keep(results[index]);
+      if (code_bytes < budget) {
+        keep(results[index + 1]);
+        code_bytes += results[index + 1].text().size();
+      }
+    }
   }
 
   const Stage& stage_;
   size_t share_;
+  WorkerPool pool_;
   std::string event_;
-  Json answers_ = Json::object();
-  size_t code_bytes_ = 0;
-  bool holds_source_ = false;
+  std::string text_;
+  bool has_source_ = false;
 };
 
 }  // namespace
@@ -174,9 +227,8 @@ bool write_html(const Viewer& viewer, Output& output) {
     collector.add_event(event.name);
   }
 
-  const Json saved = collector.finish();
-  output.write(make_page(to_text(saved)));
-  return saved["holdsSource"];
+  output.write(make_page(collector.finish()));
+  return collector.has_source();
 }
 
 }  // namespace hotlens::views

@@ -57,8 +57,8 @@ void sort_rows(const Scene& scene, const Table& table, std::string_view order, b
 Json answer_table(const Stage& stage, const Query& query) {
   const auto scene = stage.scene(query);
   const std::string by = query.text("by");
-  const auto table =
-      scene->tables().get(by, [&] { return std::make_shared<const Table>(stage, *scene, by); });
+  const auto make = scene->is_comparison() ? make_comparison_table : make_run_table;
+  const auto table = scene->tables().get(by, [&] { return make(stage, *scene, by); });
 
   const std::string search = query.text("search");
   std::vector<uint32_t> rows;

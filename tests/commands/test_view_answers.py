@@ -1,12 +1,13 @@
 """The viewer's answers against sums over the stacks themselves, and the SVG export."""
 
+import json
 import random
 from collections import Counter
 from xml.etree import ElementTree
 
 import pytest
-from perf_file import PID, Event, PerfFile, record, words
-from served import serve
+from perf_file import PID, Event, PerfFile, record, symbols_of, words
+from served import saved_answers, serve
 
 NAMES = "abcdef"
 SVG = "{http://www.w3.org/2000/svg}"
@@ -161,6 +162,41 @@ def test_a_function_of_two_builds_is_one_box_and_one_filter(work):
         }
         assert {name: leaves[name] for name in "abc"} == {"a": 3, "b": 1, "c": 3}
         assert "a" not in totals_in_table(served, f="drop:a\tapp")
+
+
+def test_two_modules_of_one_name_filter_apart(work):
+    frames = ["one (/a/libx.so)", "two (/b/libx.so)", "two (/b/libx.so)", "three (/a/liby.so)"]
+    (work / "a.txt").write_text("".join(f"app 1 1.0: 1 cycles:\n\t1 {f}\n\n" for f in frames))
+
+    with serve(work, "a.txt") as served:
+        rows = served.ask("table", by="module")["rows"]
+        left = {row["detail"]: set(totals_in_table(served, f=row["steps"]["keep"])) for row in rows}
+        assert left == {"/a/libx.so": {"one"}, "/b/libx.so": {"two"}, "/a/liby.so": {"three"}}
+
+        rows = served.ask("table", by="function")["rows"]
+        modules = {row["name"]: row["function"]["module"] for row in rows}
+        assert modules == {"one": "/a/libx.so", "two": "/b/libx.so", "three": "liby.so"}
+        assert set(totals_in_table(served, f="drop-module:/b/libx.so")) == {"one", "three"}
+
+
+def test_a_saved_page_holds_code_once_and_the_cause_of_a_refusal(work):
+    work.shell("gcc -O2 -g -no-pie inline.c -o app")
+    perf = PerfFile()
+    records = perf.map_binary(work / "app"), perf.sample(symbols_of(work / "app")["hot"] + 0x20)
+    (work / "perf.data").write_bytes(perf.file(*records))
+
+    def answers_of(*files):
+        page = work.hotlens("export", *files, "--format", "html").stdout
+        return json.loads(saved_answers(page))["answers"]
+
+    codes = [code for code in answers_of("perf.data").values() if "instructions" in code]
+    assert sorted((code["name"], code["version"]) for code in codes) == [
+        ("hot", "own"),
+        ("mix", "inlined"),
+    ]
+
+    by_thread = answers_of("perf.data", "vs", "perf.data")["table\ncpu-clock\n\nthread\n\n\n"]
+    assert "expected function, module, file or label" in by_thread["refusal"]
 
 
 def test_each_run_of_a_side_weighs_the_same_in_tables_and_graphs(work):

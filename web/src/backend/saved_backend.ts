@@ -1,5 +1,5 @@
 // Answers from what `export --format html` has put into the page.
-import type { Answers, Flame, Matches, Overview, Route, Table, TableRow } from "../api";
+import type { Answers, Code, Flame, Matches, Overview, Route, Table, TableRow } from "../api";
 import { addCosts, compareValues, sortValue } from "../model/costs";
 import { holdsText } from "../model/names";
 import { buildTree, type TreeNode } from "../model/tree";
@@ -8,7 +8,7 @@ import type { Backend } from "./backend";
 interface Saved {
   overview: Overview;
   holdsSource: boolean;
-  answers: Record<string, unknown>;
+  answers: Record<string, object>;
 }
 
 // The parameters that tell saved answers apart, in the order that src/views/html_export.cpp has.
@@ -60,10 +60,19 @@ async function unpack(base64: string): Promise<Saved> {
 export async function savedBackend(base64: string): Promise<Backend> {
   const saved = await unpack(base64);
 
-  function find(route: Route, query: URLSearchParams): unknown {
+  function findExactly(route: Route, query: URLSearchParams): object | undefined {
     const event = query.get("event") || saved.overview.events[0];
     const variant = distinguishing.map((name) => query.get(name) ?? "");
     return saved.answers[[route, event, ...variant].join("\n")];
+  }
+
+  // The version of a function that is shown first is saved only once, without its id.
+  function find(route: Route, query: URLSearchParams): object | undefined {
+    const anyVersion = new URLSearchParams(query);
+    anyVersion.delete("version");
+
+    const first = findExactly(route, anyVersion) as Partial<Code> | undefined;
+    return first?.version === query.get("version") ? first : findExactly(route, query);
   }
 
   function answer(route: Route, query: URLSearchParams): unknown {
@@ -80,13 +89,16 @@ export async function savedBackend(base64: string): Promise<Backend> {
     if (found === undefined) {
       throw new Error("This file does not hold that answer. `hotlens view` has them all.");
     }
+    if ("refusal" in found) {
+      throw new Error(String(found.refusal));
+    }
     return route === "table" ? pageOfTable(found as Table, query) : found;
   }
 
   return {
     isLive: false,
     holdsSource: saved.holdsSource,
-    canAnswer: (route, query) => find(route, query) !== undefined,
+    canAnswer: (route, query) => !("refusal" in (find(route, query) ?? { refusal: "" })),
     ask: <R extends Route>(route: R, query: URLSearchParams) =>
       Promise.resolve().then(() => answer(route, query) as Answers[R]),
   };

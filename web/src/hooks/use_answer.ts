@@ -21,12 +21,16 @@ export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
-// The views of time have their own span, and only the flame chart shows frames. Filters that cannot
-// change an answer must not cost a question.
+// The views of time have their own span, and only the flame chart shows frames. Tracks and charts
+// name their threads. Filters that cannot change an answer must not cost a question.
+const spanVerbs = ["time", "baseline"];
+const frameVerbs = ["fold", noInlines, collapseRecursion];
+const threadVerbs = ["threads", "drop-threads"];
+
 const idleVerbs: Partial<Record<Route, string[]>> = {
-  rate: ["time", "baseline", "fold", noInlines, collapseRecursion],
-  tracks: ["time", "baseline", "fold", noInlines, collapseRecursion],
-  chart: ["time", "baseline"],
+  rate: [...spanVerbs, ...frameVerbs],
+  tracks: [...spanVerbs, ...frameVerbs, ...threadVerbs],
+  chart: [...spanVerbs, ...threadVerbs],
 };
 
 function stateFor(route: Route, state: State): State {

@@ -1,6 +1,9 @@
 // The fills of boxes. All are light enough for dark text, in either theme.
 import type { FrameKind } from "../api";
 
+// Few enough for the browser to remember them all, and not to parse each anew.
+const shades = 8;
+
 function hashOf(text: string): number {
   let hash = 2166136261;
   for (let index = 0; index < text.length; index++) {
@@ -18,7 +21,7 @@ function fill(hue: number, saturation: number, lightness: number, isDark: boolea
 // The name varies it a little, so that neighbours can be told apart.
 export function colourOfKind(kind: FrameKind | undefined, name: string, isDark: boolean): string {
   const { hue = 0, saturation = 0, lightness = 75 } = kind ?? {};
-  const variation = name ? hashOf(name) - 0.5 : 0;
+  const variation = name ? Math.round(hashOf(name) * shades) / shades - 0.5 : 0;
   return fill(hue + 8 * variation, saturation, lightness + 9 * variation, isDark);
 }
 

@@ -85,6 +85,14 @@ function RowLabel({ row, kept }: { row: Row; kept: Set<number> }): JSX.Element {
   );
 }
 
+// A thread that is dropped stays in sight, faded.
+function classOfTrack(thread: Thread | undefined, kept: Set<number>): string {
+  if (!thread) {
+    return "track process";
+  }
+  return kept.has(thread.id) ? "track" : "track dropped";
+}
+
 function TrackCanvas({
   answer,
   thread,
@@ -144,7 +152,7 @@ export function Tracks({ span, width, onChoose }: TimeProps & { width: number })
             </div>
             <TimeArea {...{ span, onChoose, factsAt }} label="Tracks">
               {shown.map(({ thread }, index) => (
-                <div key={first + index} class={thread ? "track" : "track process"}>
+                <div key={first + index} class={classOfTrack(thread, kept)}>
                   {thread && answer && <TrackCanvas {...{ answer, thread, width }} />}
                 </div>
               ))}
