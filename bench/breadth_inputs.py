@@ -1,6 +1,7 @@
 """Makes the inputs of bench/breadth: each shape in each format, small and ten times as large."""
 
 import lzma
+import os
 import shutil
 import subprocess
 from collections.abc import Callable
@@ -67,11 +68,11 @@ class InputMaker:
             makers[path.suffix[1:]](path.stem, path)
         return path
 
-    def run(self, *command: str | Path) -> bytes:
-        done = subprocess.run(command, cwd=self.folder, capture_output=True, check=False)
+    def run(self, *command: str | Path, output: Path = Path(os.devnull)) -> None:
+        with output.open("wb") as file:
+            done = subprocess.run(command, cwd=self.folder, stdout=file, stderr=subprocess.PIPE)
         if done.returncode != 0:
             raise SystemExit(f"failed: {' '.join(map(str, command))}\n{done.stderr.decode()}")
-        return done.stdout
 
     def native_workload(self, shape: str) -> Command:
         if shape == "processes":
@@ -116,7 +117,7 @@ class InputMaker:
     def print_with_perf(self, shape: str, path: Path) -> None:
         recording = self.make(f"{shape}.data")
         options = ["--no-inline", "--max-stack", "2048"]
-        path.write_bytes(self.run("perf", "script", *options, "-i", recording))
+        self.run("perf", "script", *options, "-i", recording, output=path)
 
     def export(self, shape: str, path: Path) -> None:
         recording = self.make(f"{shape}.data")
@@ -134,4 +135,5 @@ class InputMaker:
 
     def repeat_log(self, _shape: str, path: Path) -> None:
         text = lzma.decompress(min(ASSEMBLY_LOGS.glob("*.xz")).read_bytes())
-        path.write_bytes(text * max(1, 5_000_000 // len(text)) * self.scale)
+        with path.open("wb") as file:
+            file.writelines([text] * max(1, 5_000_000 // len(text)) * self.scale)

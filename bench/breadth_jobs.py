@@ -3,6 +3,7 @@
 import json
 import shlex
 import subprocess
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -110,7 +111,7 @@ class Subject:
 
     def expand(self, template: str, *, is_peer: bool) -> list[str]:
         inputs = list(map(str, self.source.files())) if is_peer else self.source.arguments
-        meanings = {
+        meanings: dict[str, Callable[[], list[str]]] = {
             "INPUT": lambda: inputs,
             "OUT": lambda: [f"{self.scratch}/out"],
             "FUNCTION": lambda: [self.hottest_function()],

@@ -6,9 +6,10 @@ import subprocess
 import threading
 import time
 from collections.abc import Sequence
+from pathlib import Path
 from typing import NamedTuple
 
-Command = Sequence[str | os.PathLike[str]]
+Command = Sequence[str | Path]
 
 PERFPARSER = "/usr/lib/x86_64-linux-gnu/libexec/hotspot-perfparser"
 
