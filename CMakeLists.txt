@@ -41,6 +41,11 @@ hotlens_layer(cli src/cli PUBLIC fleet exchange record server
 add_executable(hotlens src/main.cpp)
 target_link_libraries(hotlens PRIVATE cli)
 
+# A sanitizer brings its own operator new.
+if(NOT HOTLENS_SANITIZE)
+  target_sources(hotlens PRIVATE src/huge_pages.cpp)
+endif()
+
 add_subdirectory(agent)
 add_subdirectory(hsdis)
 
