@@ -54,9 +54,23 @@ export function shortenName(name: string, letters: number): string {
 }
 
 // As on the server, only letters of ASCII match in either case.
+function patternFor(text: string): RegExp {
+  const spell = (letter: string) =>
+    /[a-zA-Z]/.test(letter)
+      ? `[${letter.toLowerCase()}${letter.toUpperCase()}]`
+      : `\\u${letter.charCodeAt(0).toString(16).padStart(4, "0")}`;
+
+  return new RegExp(text.split("").map(spell).join(""));
+}
+
+// One text is sought in thousands of names, which then makes no garbage.
+let sought = { text: "", pattern: patternFor("") };
+
 export function holdsText(name: string, text: string): boolean {
-  const lower = (letters: string) => letters.replace(/[A-Z]+/g, (found) => found.toLowerCase());
-  return lower(name).includes(lower(text));
+  if (sought.text !== text) {
+    sought = { text, pattern: patternFor(text) };
+  }
+  return sought.pattern.test(name);
 }
 
 export function idOf({ name, module, namesakes, address }: SampledFunction): string {

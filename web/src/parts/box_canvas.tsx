@@ -12,6 +12,7 @@ interface Props<Item> {
   rows: BoxRows<Item>;
   home?: Box<Item> | undefined; // Where the keys start. It is kept in sight.
   onSight?: (rows: number) => void; // How many rows reach the bottom of the view.
+  fillOf: (item: Item) => string; // Asked only of boxes in sight, and again when the rows change.
   targetOf: (item: Item) => Target | undefined;
   describe: (item: Item) => ComponentChildren;
   onOpen: (box: Box<Item>) => void;
@@ -126,7 +127,7 @@ export function BoxCanvas<Item>(props: Props<Item>): JSX.Element {
         <Canvas
           width={viewport.width}
           height={Math.min(viewport.height, rows.length * boxHeight)}
-          paint={(context) => paintBoxes(context, rows, viewport)}
+          paint={(context) => paintBoxes(context, rows, viewport, props.fillOf)}
           inputs={[rows, viewport.top]}
         />
         {outline && <div class="outline" style={outline} />}

@@ -8,7 +8,6 @@ export interface Box<Item> {
   depth: number;
   left: number; // From 0 to 1.
   right: number;
-  fill: () => string; // Most boxes are never in sight.
   isFaded?: boolean;
   isHatched?: boolean;
 }
@@ -37,6 +36,7 @@ export function paintBoxes<Item>(
   context: CanvasRenderingContext2D,
   rows: BoxRows<Item>,
   view: { width: number; height: number; top: number },
+  fillOf: (item: Item) => string,
 ): void {
   const fadedText = themeColour("text");
   context.font = `12px ${themeColour("mono")}`;
@@ -51,10 +51,10 @@ export function paintBoxes<Item>(
     const top = box.depth * boxHeight - view.top;
 
     context.globalAlpha = box.isFaded ? 0.35 : 1;
-    context.fillStyle = box.fill();
+    context.fillStyle = fillOf(box.item);
     context.fillRect(left, top, width, boxHeight - 1);
     if (box.isHatched) {
-      context.fillStyle = (hatching ??= makeHatching(context)) ?? box.fill();
+      context.fillStyle = (hatching ??= makeHatching(context)) ?? context.fillStyle;
       context.fillRect(left, top, width, boxHeight - 1);
     }
 

@@ -48,7 +48,7 @@ function Graph({ flame }: { flame: Flame }): JSX.Element {
 
   const tree = useMemo(() => buildTree(flame), [flame]);
   const zoomed = followPath(tree.trunk, state.zoom);
-  const { rows, legend } = useMemo(
+  const { rows, fillOf, legend } = useMemo(
     () => layOutFlame(zoomed, { columns, kinds, colour, search, isDark }),
     [zoomed, colour, search, isDark],
   );
@@ -65,6 +65,7 @@ function Graph({ flame }: { flame: Flame }): JSX.Element {
       <BoxCanvas
         label="Flame graph"
         rows={rows}
+        fillOf={fillOf}
         home={rows[zoomed.depth]?.[0]}
         targetOf={targetOfNode}
         describe={describe}

@@ -16,6 +16,7 @@ export interface Look {
 
 export interface FlameLayout {
   rows: BoxRows<TreeNode>;
+  fillOf: (node: TreeNode) => string;
   legend: [name: string, fill: string][];
 }
 
@@ -28,8 +29,8 @@ const incompleteKind = 1;
 const leastStrongChange = 0.05;
 
 interface Painter {
-  fillOf(node: TreeNode): string;
-  legendOf(node: TreeNode): [string, string];
+  fillOf: (node: TreeNode) => string;
+  legendOf: (node: TreeNode) => [string, string];
 }
 
 function painterFor(look: Look, zoomed: TreeNode): Painter {
@@ -98,7 +99,6 @@ export function layOutFlame(zoomed: TreeNode, look: Look): FlameLayout {
       depth: node.depth,
       left,
       right,
-      fill: () => painter.fillOf(node),
       isFaded: look.search ? !isMatch : node.depth < zoomed.depth,
       isHatched: isIncomplete || isRemoved,
     });
@@ -126,5 +126,5 @@ export function layOutFlame(zoomed: TreeNode, look: Look): FlameLayout {
       left += width;
     }
   }
-  return { rows, legend: legendOf(rows, painter) };
+  return { rows, fillOf: painter.fillOf, legend: legendOf(rows, painter) };
 }

@@ -10,7 +10,7 @@ import { BoxCanvas } from "../../parts/box_canvas";
 import { addBox, type BoxRows } from "../../parts/box_paint";
 import { Facts } from "../../parts/floating";
 import { Loaded } from "../../parts/status";
-import { useSession, type Session } from "../../session";
+import { useSession } from "../../session";
 import { binsFor } from "./rate_graph";
 import type { TimeProps } from "./timeline";
 
@@ -22,15 +22,11 @@ const mostRows = 4096;
 
 interface Visit {
   function: SampledFunction;
+  kind: number;
   span: Span;
 }
 
-function layOut(
-  chart: Chart,
-  span: Span,
-  bins: number,
-  { overview, isDark }: Session,
-): BoxRows<Visit> {
+function layOut(chart: Chart, span: Span, bins: number): BoxRows<Visit> {
   const rows: BoxRows<Visit> = [];
   const timeAt = (bin: number) => span.start + (bin / bins) * (span.end - span.start);
 
@@ -42,12 +38,11 @@ function layOut(
     const sampled = chart.functions[index] as SampledFunction;
 
     addBox(rows, {
-      item: { function: sampled, span: { start: timeAt(first), end: timeAt(end) } },
+      item: { function: sampled, kind, span: { start: timeAt(first), end: timeAt(end) } },
       name: sampled.name,
       depth,
       left: first / bins,
       right: end / bins,
-      fill: () => colourOfKind(overview.kinds[kind], sampled.name, isDark),
     });
   }
   return rows;
@@ -73,8 +68,8 @@ interface BoxesProps extends TimeProps {
 }
 
 function Boxes({ chart, span, bins, onChoose, onSight }: BoxesProps) {
-  const session = useSession();
-  const rows = useMemo(() => layOut(chart, span, bins, session), [chart, session.isDark]);
+  const { overview, isDark } = useSession();
+  const rows = useMemo(() => layOut(chart, span, bins), [chart, isDark]);
 
   if (rows.length === 0) {
     return <p class="no-rows">The thread has no samples of this event here</p>;
@@ -83,6 +78,7 @@ function Boxes({ chart, span, bins, onChoose, onSight }: BoxesProps) {
     <BoxCanvas
       label="Flame chart"
       {...{ rows, describe, onSight }}
+      fillOf={(visit) => colourOfKind(overview.kinds[visit.kind], visit.function.name, isDark)}
       targetOf={(visit) => ({ name: visit.function.name, function: visit.function })}
       onOpen={(box) => onChoose(box.item.span)}
     />
