@@ -12,7 +12,7 @@ namespace hotlens {
 namespace {
 
 // Each slice opens its module's DWARF again, which pays only for a good number of addresses.
-constexpr size_t smallest_slice = 1000;
+constexpr size_t smallest_slice = 250;
 constexpr size_t names_per_task = 128;
 
 struct Place {
