@@ -4,7 +4,7 @@ file(REAL_PATH ${HOTLENS_JAVAC} javac)
 cmake_path(GET javac PARENT_PATH java_bin)
 find_path(HOTLENS_JVMTI_INCLUDE jvmti.h HINTS ${java_bin}/../include NO_CMAKE_FIND_ROOT_PATH REQUIRED)
 
-hotlens_layer(agent agent PUBLIC core Threads::Threads ${CMAKE_DL_LIBS} rt)
+hotlens_layer(agent agent PUBLIC core tsl::robin_map Threads::Threads ${CMAKE_DL_LIBS} rt)
 get_target_property(sources agent SOURCES)
 list(FILTER sources EXCLUDE REGEX "entry_points|/allocator[.]cpp")
 set_target_properties(agent PROPERTIES SOURCES "${sources}")

@@ -23,6 +23,10 @@ class Walker {
   // As the program counter: skips the native frames above the thread's last Java frame.
   static constexpr CodeAddress at_last_java_frame = {{0}, AddressRole::return_address};
 
+  void prefetch(const Registers& registers) const {
+    native_.prefetch(registers.program_counter.address);
+  }
+
   // Safe in a signal handler, inside a fault guard.
   StackEnd walk(const Registers& registers, const VmThread& thread, Trace& trace);
 

@@ -95,13 +95,16 @@ std::optional<NativeWalker::Site> NativeWalker::find_site(CodeAddress address, c
   }
 
   const ElfAddress in_module = {address.address.value - load_bias};
+  const Frame frame = {.kind = FrameKind::native,
+                       .role = address.role,
+                       .owner = module->index(),
+                       .address = in_module.value};
+  trace.entries().prefetch_bucket(bytes_of(std::span(&frame, 1)));
+
   const Site site = {.module = module,
                      .load_bias = load_bias,
                      .rule = rule_at(*module, in_module, address.role),
-                     .frame = trace.intern_frame({.kind = FrameKind::native,
-                                                  .role = address.role,
-                                                  .owner = module->index(),
-                                                  .address = in_module.value})};
+                     .frame = trace.intern_frame(frame)};
   if (is_return) {
     returns_.store(address.address.value, trace.generation(), site);
   } else {

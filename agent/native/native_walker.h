@@ -14,6 +14,9 @@ class NativeWalker {
 
   bool knows(RuntimeAddress code) const { return modules_.find(code) != nullptr; }
 
+  // Starts to load what is known about the sampled instruction, which no CPU cache will hold.
+  void prefetch(RuntimeAddress instruction) const { instructions_.prefetch(instruction.value); }
+
   // Adds frames until the walk ends or leaves the modules, and leaves `registers` at that frame.
   // Safe in a signal handler, inside a fault guard.
   StackEnd walk(Registers& registers, const StackMemory& stack, Trace& trace);

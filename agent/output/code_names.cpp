@@ -2,7 +2,6 @@
 
 #include <charconv>
 
-#include "core/demangle.h"
 #include "core/elf/elf_symbols.h"
 #include "core/unwind/stack_end.h"
 
@@ -46,17 +45,10 @@ CodeDescription CodeNames::describe_native(const Frame& frame) {
                           .address = offset_of(module.file(), address, frame.role).value,
                           .class_name = path.substr(path.rfind('/') + 1)};
 
-  const Symbol* symbol = symbols_of(module).find(lookup_address(address, frame.role));
-  if (symbol == nullptr) {
+  code.function = symbols_of(module).find(lookup_address(address, frame.role));
+  if (code.function == nullptr) {
     code.name = std::string(code.class_name) + "+0x" + hex(code.address);
-    return code;
   }
-
-  std::string& name = demangled_[symbol];
-  if (name.empty()) {
-    name = demangle(symbol->name, NameDetail::qualified);
-  }
-  code.name = name;
   return code;
 }
 

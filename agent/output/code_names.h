@@ -18,6 +18,7 @@ struct CodeDescription {
   const Module* module = nullptr;
   uint64_t address = 0;
   std::string_view class_name;
+  const Symbol* function = nullptr;  // Of native code. It then has the name, mangled.
   std::string name;
 };
 
@@ -43,7 +44,6 @@ class CodeNames {
   const StubNames& stubs_;
   RetirementWatch retirements_;
   std::unordered_map<uint32_t, SymbolTable> symbols_;
-  std::unordered_map<const Symbol*, std::string> demangled_;
   std::optional<KernelSymbols> kernel_;
 };
 

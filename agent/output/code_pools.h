@@ -1,6 +1,8 @@
 // The pools of one chunk that hold generated code: sites, blobs and their contents.
 #pragma once
 
+#include <tsl/robin_set.h>
+
 #include "agent/output/method_pools.h"
 #include "agent/storage/code_entries.h"
 
@@ -34,7 +36,7 @@ class CodePools {
   Pool contents_ = {JfrType::code_content};
 
   uint32_t site_count_ = 0;
-  std::unordered_set<EntryId> used_blobs_;
+  tsl::robin_pg_set<EntryId> used_blobs_;
   std::unordered_map<uint64_t, EntryId> named_targets_;
   jfr::Encoder targets_;
 };

@@ -98,14 +98,13 @@ const ConstantPools::EncodedFrame& ConstantPools::use_frame(EntryId id) {
   return encoded_frames_.emplace_back(encoded);
 }
 
-void ConstantPools::add_code_stack(EntryId stack) {
+void ConstantPools::add_code_stack(EntryId stack, std::span<const EncodedFrame> frames) {
   size_t end_of_last_site = 0;
   sites_.clear();
 
-  for (const EntryId id : array_in<EntryId>(entries_[stack])) {
-    const uint32_t site = use_frame(id).site;
-    sites_.put_long(site);
-    end_of_last_site = site != 0 ? sites_.size() : end_of_last_site;
+  for (const EncodedFrame& frame : frames) {
+    sites_.put_long(frame.site);
+    end_of_last_site = frame.site != 0 ? sites_.size() : end_of_last_site;
   }
 
   if (end_of_last_site != 0) {
@@ -123,8 +122,15 @@ StackFlaws ConstantPools::use_stack(EntryId stack) {
   StackFlaws flaws;
   uint64_t count = 0;
 
+  // The frames lie all over the table. Their loads overlap.
   for (const EntryId id : frames) {
-    const EncodedFrame& frame = use_frame(id);
+    __builtin_prefetch(&entries_.note(id));
+  }
+
+  stack_frames_.clear();
+  for (const EntryId id : frames) {
+    const EncodedFrame& frame = stack_frames_.emplace_back(use_frame(id));
+    __builtin_prefetch(&frame_bytes_.bytes()[frame.offset]);
     count += frame.count;
     flaws = {frame.flaws.end, flaws.has_gap || frame.flaws.has_gap,
              flaws.has_unloaded || frame.flaws.has_unloaded};
@@ -133,12 +139,11 @@ StackFlaws ConstantPools::use_stack(EntryId stack) {
   jfr::Encoder& out = stacks_.add(stack);
   out.put_byte(flaws.end != StackEnd::complete ? 1 : 0);
   out.put_long(count);
-  for (const EntryId id : frames) {
-    const EncodedFrame& frame = use_frame(id);
+  for (const EncodedFrame& frame : stack_frames_) {
     out.put_bytes(frame_bytes_.bytes().substr(frame.offset, frame.size));
   }
 
-  add_code_stack(stack);
+  add_code_stack(stack, stack_frames_);
   note = std::bit_cast<uint32_t>(StackNote{flaws, true});
   return flaws;
 }

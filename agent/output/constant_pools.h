@@ -1,6 +1,8 @@
 // The constants of one chunk. Each is written once, in the first checkpoint after its first use.
 #pragma once
 
+#include <unordered_set>
+
 #include "agent/output/code_pools.h"
 #include "agent/storage/thread_directory.h"
 #include "core/unwind/stack_end.h"
@@ -49,7 +51,7 @@ class ConstantPools {
   void encode_other(EntryId id, const Frame& frame, EncodedFrame& encoded);
   void put_stack_frame(EntryId method, int32_t line, int32_t bytecode_index, JfrFrameType type);
 
-  void add_code_stack(EntryId stack);
+  void add_code_stack(EntryId stack, std::span<const EncodedFrame> frames);
   void add_thread(uint32_t serial);
 
   InternTable& entries_;
@@ -67,6 +69,7 @@ class ConstantPools {
 
   std::unordered_set<uint32_t> used_threads_;
   std::vector<EncodedFrame> encoded_frames_;
+  std::vector<EncodedFrame> stack_frames_;  // Of the stack that is being written.
   jfr::Encoder frame_bytes_;
   jfr::Encoder sites_;
 };

@@ -1,6 +1,7 @@
 #include "agent/output/method_pools.h"
 
 #include "agent/output/modified_utf8.h"
+#include "core/demangle.h"
 
 namespace hotlens::agent {
 namespace {
@@ -19,7 +20,7 @@ MethodPools::MethodPools(InternTable& entries, CodeNames& names)
 
 MethodPools::Symbol& MethodPools::use_symbol(std::string_view text) {
   if (const auto known = symbol_keys_.find(text); known != symbol_keys_.end()) {
-    return known->second;
+    return known.value();
   }
 
   const auto key = static_cast<uint32_t>(symbol_keys_.size() + 1);
@@ -27,7 +28,7 @@ MethodPools::Symbol& MethodPools::use_symbol(std::string_view text) {
   return symbol_keys_[symbol_texts_.emplace_back(text)] = {.key = key};
 }
 
-uint64_t MethodPools::use_class(std::string_view name) {
+uint32_t MethodPools::use_class(std::string_view name) {
   Symbol& symbol = use_symbol(name);
 
   if (!std::exchange(symbol.is_class, true)) {
@@ -42,8 +43,10 @@ uint64_t MethodPools::use_class(std::string_view name) {
 
 uint64_t MethodPools::use_module(const Module& module) {
   const uint64_t key = module.index() + 1;
+  is_module_used_.resize(std::max(is_module_used_.size(), key + 1));
 
-  if (used_modules_.insert(key).second) {
+  if (!is_module_used_[key]) {
+    is_module_used_[key] = true;
     jfr::Encoder& out = modules_.add(key);
     out.put_string(module.path());
     out.put_string(module.file().build_id().hex());
@@ -52,25 +55,45 @@ uint64_t MethodPools::use_module(const Module& module) {
   return key;
 }
 
-void MethodPools::add_method(EntryId key, const MethodDescription& method) {
+MethodPools::MethodNames MethodPools::use_names(const MethodDescription& method) {
+  return {use_class(method.class_name), use_symbol(method.name).key,
+          use_symbol(method.signature).key};
+}
+
+// A function has a method for each of its sampled addresses, all under the same names.
+MethodPools::MethodNames MethodPools::use_names(const CodeDescription& code) {
+  if (code.function == nullptr) {
+    return use_names(MethodDescription{code.class_name, code.name, no_arguments});
+  }
+
+  MethodNames& names = function_names_[code.function];
+  if (names.name_key == 0) {
+    const std::string name = demangle(code.function->name, NameDetail::qualified);
+    names = use_names(MethodDescription{code.class_name, name, no_arguments});
+  }
+  return names;
+}
+
+void MethodPools::add_method(EntryId key, const MethodNames& names, uint16_t modifiers) {
   jfr::Encoder& out = methods_.add(key);
-  out.put_long(use_class(method.class_name));
-  out.put_long(use_symbol(method.name).key);
-  out.put_long(use_symbol(method.signature).key);
-  out.put_int(method.modifiers);
+  out.put_long(names.class_key);
+  out.put_long(names.name_key);
+  out.put_long(names.signature_key);
+  out.put_int(modifiers);
   out.put_byte(0);  // Not hidden.
 }
 
 void MethodPools::use_method(EntryId id) {
   if (id != 0 && std::exchange(entries_.note(id), 1) == 0) {
-    add_method(id, MethodDescription::decode(entries_[id]));
+    const auto method = MethodDescription::decode(entries_[id]);
+    add_method(id, use_names(method), method.modifiers);
   }
 }
 
 void MethodPools::add_code(EntryId id) {
   const auto frame = entries_.get<Frame>(id);
   const CodeDescription code = names_.describe(frame, entries_);
-  add_method(id, {code.class_name, code.name, no_arguments, native_modifier});
+  add_method(id, use_names(code), native_modifier);
 
   jfr::Encoder& out = code_.add(id);
   out.put_string(code.kind);

@@ -2,8 +2,9 @@
 // that is not Java.
 #pragma once
 
+#include <tsl/robin_map.h>
+
 #include <deque>
-#include <unordered_set>
 
 #include "agent/output/code_names.h"
 #include "agent/output/pool.h"
@@ -15,7 +16,7 @@ class MethodPools {
  public:
   MethodPools(InternTable& entries, CodeNames& names);
 
-  uint64_t use_class(std::string_view name);
+  uint32_t use_class(std::string_view name);
   void use_method(EntryId id);
 
   // Adds a method under the id of a frame that is not Java. Call it once for each.
@@ -29,9 +30,17 @@ class MethodPools {
     bool is_class = false;
   };
 
+  struct MethodNames {
+    uint32_t class_key = 0;
+    uint32_t name_key = 0;
+    uint32_t signature_key = 0;
+  };
+
   Symbol& use_symbol(std::string_view text);
   uint64_t use_module(const Module& module);
-  void add_method(EntryId key, const MethodDescription& method);
+  MethodNames use_names(const MethodDescription& method);
+  MethodNames use_names(const CodeDescription& code);
+  void add_method(EntryId key, const MethodNames& names, uint16_t modifiers);
 
   InternTable& entries_;
   CodeNames& names_;
@@ -43,8 +52,11 @@ class MethodPools {
   Pool code_ = {JfrType::code};
 
   std::deque<std::string> symbol_texts_;
-  std::unordered_map<std::string_view, Symbol> symbol_keys_;
-  std::unordered_set<uint64_t> used_modules_;
+  tsl::robin_map<std::string_view, Symbol, std::hash<std::string_view>, std::equal_to<>,
+                 std::allocator<std::pair<std::string_view, Symbol>>, /*StoreHash=*/true>
+      symbol_keys_;
+  tsl::robin_pg_map<const hotlens::Symbol*, MethodNames> function_names_;
+  std::vector<bool> is_module_used_;
 };
 
 }  // namespace hotlens::agent

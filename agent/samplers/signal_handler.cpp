@@ -130,7 +130,9 @@ void take_samples(StackSource& stacks, const CpuPlan& plan, SampledThread& threa
     pthread_sigmask(SIG_UNBLOCK, &faults, nullptr);
   }
 
-  Handling(stacks, plan, thread, info).run(registers_of(context));
+  const Registers registers = registers_of(context);
+  stacks.prefetch(registers);
+  Handling(stacks, plan, thread, info).run(registers);
 }
 
 }  // namespace hotlens::agent

@@ -46,6 +46,13 @@ class StackSource {
     return true;
   }
 
+  // A walk waits mostly for memory, so its first load starts as early as it can.
+  void prefetch(const Registers& registers) const {
+    if (walker_ != nullptr) {
+      walker_->prefetch(registers);
+    }
+  }
+
   uint64_t current_vm_thread() const { return vm_threads_.current(); }
   Storage& storage() const { return storage_; }
 

@@ -7,7 +7,7 @@ namespace {
 
 // An id is an offset in units of this.
 constexpr size_t alignment = 8;
-constexpr size_t most_buckets = 1 << 18;
+constexpr size_t most_buckets = 1 << 17;
 
 uint64_t mix(uint64_t hash, uint64_t word) {
   const __uint128_t product = static_cast<__uint128_t>(hash ^ word) * 0x9E3779B97F4A7C15;
@@ -38,6 +38,20 @@ InternTable::InternTable(size_t capacity_bytes)
 void InternTable::clear() {
   memory_.release_pages();
   used_bytes_ = bucket_count_ * sizeof(EntryId);
+}
+
+EntryId InternTable::next_id() const {
+  return static_cast<EntryId>(std::min(used_bytes(), memory_.size()) / alignment);
+}
+
+void InternTable::prefetch_room() const {
+  constexpr size_t usual_bytes_of_sample = 320;
+  constexpr size_t cache_line_bytes = 64;
+  const size_t end = std::min(used_bytes() + usual_bytes_of_sample, memory_.size());
+
+  for (size_t offset = used_bytes(); offset < end; offset += cache_line_bytes) {
+    __builtin_prefetch(memory_.data() + offset, 1);
+  }
 }
 
 InternTable::Header& InternTable::header(EntryId id) const {
@@ -75,7 +89,7 @@ EntryId InternTable::allocate(uint32_t hash_and_type, Bytes content) {
 EntryId InternTable::intern(EntryType type, Bytes content) {
   const uint64_t hash = hash_of(content);
   const auto hash_and_type = static_cast<uint32_t>(hash >> 40 << 8 | static_cast<uint8_t>(type));
-  const std::atomic_ref<EntryId> bucket(memory_.as<EntryId>()[hash & (bucket_count_ - 1)]);
+  const std::atomic_ref<EntryId> bucket(bucket_of(hash));
 
   EntryId first = bucket.load(std::memory_order_acquire);
   if (const EntryId found = find(first, 0, hash_and_type, content)) {

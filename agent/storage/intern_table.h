@@ -28,6 +28,13 @@ class InternTable {
   // For content that seldom repeats, and so is not looked up.
   EntryId add(Bytes content) { return allocate(0, content); }
 
+  // Each starts to load what intern() or add() will need.
+  void prefetch_bucket(Bytes content) const { __builtin_prefetch(&bucket_of(hash_of(content))); }
+  void prefetch_room() const;
+
+  // The entries that are added from now on have this id or a higher one.
+  EntryId next_id() const;
+
   template <typename Value>
   EntryId intern_value(EntryType type, const Value& value) {
     static_assert(std::has_unique_object_representations_v<Value>, "padding would spoil the hash");
@@ -56,6 +63,10 @@ class InternTable {
     uint32_t size;
     uint32_t note;
   };
+
+  EntryId& bucket_of(uint64_t hash) const {
+    return memory_.as<EntryId>()[hash & (bucket_count_ - 1)];
+  }
 
   Header& header(EntryId id) const;
   EntryId find(EntryId first, EntryId last, uint32_t hash_and_type, Bytes content) const;

@@ -30,6 +30,8 @@ class LossyCache {
     return item.value;
   }
 
+  void prefetch(uint64_t address) const { __builtin_prefetch(&slots_[index_of(address)]); }
+
   void store(uint64_t address, uint64_t stamp, const Value& value) {
     Slot& slot = slots_[index_of(address)];
     uint64_t sequence = slot.sequence.load(std::memory_order_relaxed);

@@ -63,6 +63,11 @@ class SampleLog {
     return true;
   }
 
+  void prefetch_room() const {
+    const size_t index = std::min(claimed_.load(std::memory_order_relaxed), capacity());
+    __builtin_prefetch(memory_.as<Slot>() + index, 1);
+  }
+
   size_t unread() const { return std::min(claimed_.load(), capacity()) - read_; }
 
   // The oldest sample that has not been read. Null if there is none, or if it is half written.

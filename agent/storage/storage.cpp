@@ -7,8 +7,10 @@
 namespace hotlens::agent {
 namespace {
 
-// Memory in use stays near this. The rest of the limit is for a writer that falls behind.
-constexpr size_t usual_generation_bytes = 6 << 20;
+// Memory in use stays near these. The rest of the limit is for a writer that falls behind. Each
+// chunk names its methods and copies its code anew, so the entries use all of three huge pages.
+constexpr size_t usual_entry_bytes = (6 << 20) - (128 << 10);
+constexpr size_t usual_sample_bytes = 2 << 20;
 constexpr size_t usual_spool_bytes = 512 << 10;
 
 }  // namespace
@@ -39,7 +41,7 @@ void Storage::Lease::record(const Sample& sample) const {
 Storage::Storage(size_t limit_bytes, Bell& bell)
     : generations_{Generation(limit_bytes / 2), Generation(limit_bytes / 2)},
       current_(generations_.data()),
-      swap_threshold_bytes_(std::min(limit_bytes / 8, usual_generation_bytes)),
+      limit_bytes_(limit_bytes),
       bell_(bell) {
   current().number = 1;
 }
@@ -52,13 +54,13 @@ bool Storage::is_mapped() const {
 }
 
 bool Storage::is_filling_up(const Generation& generation) const {
-  return generation.entries.used_bytes() + 2 * generation.samples.used_bytes() >
-         swap_threshold_bytes_;
+  return generation.entries.used_bytes() > std::min(usual_entry_bytes, limit_bytes_ / 8) ||
+         generation.samples.used_bytes() > std::min(usual_sample_bytes, limit_bytes_ / 16);
 }
 
 bool Storage::needs_writer(const Generation& generation) const {
   return is_filling_up(generation) ||
-         generation.code.unread_bytes() > std::min(usual_spool_bytes, swap_threshold_bytes_ / 4);
+         generation.code.unread_bytes() > std::min(usual_spool_bytes, limit_bytes_ / 32);
 }
 
 void Storage::swap(const std::function<void(Generation&)>& drain) {

@@ -69,7 +69,7 @@ class Storage {
 
   std::array<Generation, 2> generations_;
   std::atomic<Generation*> current_;
-  size_t swap_threshold_bytes_;
+  size_t limit_bytes_;
   Counters counters_;
   Bell& bell_;
   std::function<void(Generation&)> on_retire_;

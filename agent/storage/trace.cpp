@@ -23,6 +23,15 @@ void WorkspacePool::give_back(Workspace* workspace) {
   is_taken_[workspace - memory_.as<Workspace>()].store(false, std::memory_order_release);
 }
 
+Trace::Trace(Generation& generation, Workspace& workspace, size_t depth_limit)
+    : generation_(generation),
+      workspace_(workspace),
+      depth_limit_(depth_limit),
+      first_new_id_(generation.entries.next_id()) {
+  generation.entries.prefetch_room();
+  generation.samples.prefetch_room();
+}
+
 EntryId Trace::intern_text(std::string_view text) const {
   return generation_.entries.intern(EntryType::text, as_bytes(text));
 }
@@ -73,7 +82,12 @@ EntryId Trace::intern_stack(std::span<const uint64_t> kernel_frames) const {
   if (std::ranges::find(frames, 0) != frames.end()) {
     return 0;
   }
-  return generation_.entries.intern(EntryType::stack, bytes_of<EntryId>(frames));
+
+  // A stack whose leaf is new cannot be in the table, and will seldom come again.
+  const Bytes content = bytes_of<EntryId>(frames);
+  return !frames.empty() && frames.front() >= first_new_id_
+             ? generation_.entries.add(content)
+             : generation_.entries.intern(EntryType::stack, content);
 }
 
 }  // namespace hotlens::agent

@@ -38,8 +38,7 @@ class WorkspacePool {
 
 class Trace {
  public:
-  Trace(Generation& generation, Workspace& workspace, size_t depth_limit)
-      : generation_(generation), workspace_(workspace), depth_limit_(depth_limit) {}
+  Trace(Generation& generation, Workspace& workspace, size_t depth_limit);
 
   uint32_t generation() const { return generation_.number; }
   Workspace& workspace() const { return workspace_; }
@@ -78,6 +77,7 @@ class Trace {
   Generation& generation_;
   Workspace& workspace_;
   size_t depth_limit_;
+  EntryId first_new_id_;
   size_t size_ = 0;
   bool has_gap_ = false;
 };
