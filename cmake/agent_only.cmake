@@ -2,6 +2,7 @@
 include(cmake/layer.cmake)
 
 find_package(Threads REQUIRED)
+find_package(tsl-robin-map REQUIRED)
 find_library(iberty_LIBRARY iberty REQUIRED)
 
 hotlens_layer(core core PRIVATE ${iberty_LIBRARY})

@@ -113,8 +113,26 @@ std::optional<NativeWalker::Site> NativeWalker::find_site(CodeAddress address, c
   return site;
 }
 
+// Each step of a walk waits for the one before. libjvm keeps frame pointers, which tell most of the
+// return addresses ahead of time. A wrong guess does no harm.
+void NativeWalker::prefetch_callers(const Registers& registers, const StackMemory& stack) const {
+  constexpr unsigned most_callers = 12;
+  uint64_t frame = registers.get(register_roles(host_architecture)->frame_pointer).value_or(0);
+
+  for (unsigned count = 0; count < most_callers; ++count) {
+    const auto return_address = stack.read(frame + 8);
+    if (!return_address) {
+      return;
+    }
+    returns_.prefetch(*return_address);
+    frame = stack.read(frame).value_or(0);
+  }
+}
+
 StackEnd NativeWalker::walk(Registers& registers, const StackMemory& stack, Trace& trace) {
   const RegisterRoles& roles = *register_roles(host_architecture);
+  prefetch_callers(registers, stack);
+
   Code code(*this, trace);
   const StackEnd end = advance_walk(roles, registers, stack, code);
   if (end != StackEnd::bad_unwind_table || registers.knows(roles.frame_pointer)) {

@@ -32,6 +32,7 @@ class NativeWalker {
     EntryId frame;
   };
 
+  void prefetch_callers(const Registers& registers, const StackMemory& stack) const;
   std::optional<Site> find_site(CodeAddress address, const Trace& trace);
 
   const Modules& modules_;

@@ -18,6 +18,7 @@ class LossyCache {
     const Slot& slot = slots_[index_of(address)];
     const uint64_t sequence = slot.sequence.load(std::memory_order_acquire);
     Words words;
+#pragma GCC unroll 8
     for (size_t index = 0; index < words.size(); ++index) {
       words[index] = slot.words[index].load(std::memory_order_acquire);
     }
