@@ -4,6 +4,15 @@
 #include "agent/hotspot/frame_layout.h"
 
 namespace hotlens::agent {
+namespace {
+
+// From JDK 21 on, a compiler thread may be generating a stub while JVMTI lists them. Its end is
+// still null then, and JVMTI cuts the distance to that to a signed 32-bit size.
+bool is_unfinished(RuntimeRange range) {
+  return range.end <= range.start || static_cast<uint32_t>(range.end.value) == 0;
+}
+
+}  // namespace
 
 bool holds_many_stubs(std::string_view blob_name) {
   return blob_name.starts_with("StubRoutines") || blob_name == "vtable chunks" ||
@@ -11,7 +20,7 @@ bool holds_many_stubs(std::string_view blob_name) {
 }
 
 void StubNames::add(std::string_view name, RuntimeRange range) {
-  if (holds_many_stubs(name) || name == "Interpreter" || range.size() == 0) {
+  if (holds_many_stubs(name) || name == "Interpreter" || is_unfinished(range)) {
     return;
   }
 

@@ -57,5 +57,18 @@ TEST(StubNamesTest, RefinesOnlyBlobsThatAreNeverFreed) {
   EXPECT_EQ(names.find("_new_instance_Java", {0x118}), "_new_instance_Java");
 }
 
+TEST(StubNamesTest, IgnoresAStubThatIsStillBeingGenerated) {
+  for (const uint64_t start : {0x7f00'1000'0000, 0x7f00'9000'0000}) {
+    StubNames names;
+    names.add("before", {{start - 0x10}, {start}});
+    names.add("after", {{start + 0x10}, {start + 0x20}});
+    names.add("unfinished", {{start}, {start + static_cast<int32_t>(-start)}});
+
+    EXPECT_EQ(names.at({start - 1}).name, "before");
+    EXPECT_EQ(names.at({start}).name, "");
+    EXPECT_EQ(names.at({start + 0x10}).name, "after");
+  }
+}
+
 }  // namespace
 }  // namespace hotlens::agent
