@@ -5,6 +5,7 @@
 #include <sys/mman.h>
 
 #include <cstddef>
+#include <cstdio>
 #include <cstdlib>
 #include <new>
 
@@ -13,7 +14,7 @@ namespace {
 constexpr size_t least_mapped_bytes = 120 << 10;
 
 struct alignas(std::max_align_t) Header {
-  size_t block_bytes;
+  size_t mapped_bytes;  // Zero if the block is malloc's.
 };
 
 void* map(size_t size) {
@@ -27,13 +28,18 @@ void* map(size_t size) {
 
 void* operator new(size_t size, const std::nothrow_t& /*tag*/) noexcept {
   const size_t block_bytes = sizeof(Header) + size;
-  void* block = block_bytes >= least_mapped_bytes ? map(block_bytes) : std::malloc(block_bytes);
-  return block != nullptr ? new (block) Header{block_bytes} + 1 : nullptr;
+  if (void* block = block_bytes >= least_mapped_bytes ? map(block_bytes) : nullptr) {
+    return new (block) Header{block_bytes} + 1;
+  }
+
+  void* block = std::malloc(block_bytes);
+  return block != nullptr ? new (block) Header{0} + 1 : nullptr;
 }
 
 void* operator new(size_t size) {
   void* memory = operator new(size, std::nothrow);
   if (memory == nullptr) {
+    std::fputs("hotlens: the process is out of memory\n", stderr);
     std::abort();
   }
   return memory;
@@ -45,8 +51,8 @@ void operator delete(void* memory) noexcept {
   }
 
   Header* header = static_cast<Header*>(memory) - 1;
-  if (header->block_bytes >= least_mapped_bytes) {
-    munmap(header, header->block_bytes);
+  if (header->mapped_bytes != 0) {
+    munmap(header, header->mapped_bytes);
   } else {
     std::free(header);
   }

@@ -54,6 +54,7 @@ Result<std::string> Controller::begin(JNIEnv* jni) {
   Result<std::string> answer = session_->begin(jni, *has_come_late_);
 
   if (!answer) {
+    session_->abandon();
     session_.reset();
   }
   return answer;

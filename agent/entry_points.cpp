@@ -1,4 +1,5 @@
 // What the JVM calls.
+#include <fcntl.h>
 #include <unistd.h>
 
 #include <cstdio>
@@ -6,17 +7,26 @@
 #include "agent/binding/first_copy.h"
 #include "agent/binding/natives.h"
 #include "agent/connection.h"
+#include "agent/jvm/attachment.h"
 
 namespace hotlens::agent {
 namespace {
 
 enum ReturnCode : jint { success = 0, bad_option = 100, failed = 200 };
 
+bool is_recording(const std::string& path) {
+  const Descriptor file(open(path.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC));
+  std::string start(jfr::chunk_magic.size(), '\0');
+  return pread(file.number(), start.data(), start.size(), 0) > 0 && start == jfr::chunk_magic;
+}
+
 // Without `reply`, a question is answered in `file` or on standard output.
 Result<std::string> print_answer(const std::string& text, const std::string& path) {
   if (path.empty()) {
     std::printf("%s\n", text.c_str());
     std::fflush(stdout);
+  } else if (is_recording(path)) {
+    return Error{"the answer would overwrite the recording " + path + ": give another file, or none"};
   } else if (!write_text_file(path, text + "\n")) {
     return Error::from_errno("cannot write to " + path);
   }
@@ -53,7 +63,7 @@ jint run_command(JavaVM* vm, std::string_view text, bool has_jvm_started) {
   JNIEnv* jni = nullptr;
   const bool is_optional = !has_jvm_started && options->optional == Optional::always;
   if (has_jvm_started) {
-    vm->GetEnv(reinterpret_cast<void**>(&jni), JNI_VERSION_1_6);
+    jni = jni_of_current_thread(vm);
   } else if (is_left_over(*options)) {
     return success;
   } else if (options->action == Action::start) {

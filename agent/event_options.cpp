@@ -16,7 +16,7 @@ struct Threshold {
 };
 
 constexpr Threshold thresholds[] = {
-    {"lock", &EventOptions::lock_interval_ns, millisecond_ns, time_units, "a time such as 10ms"},
+    {"lock", &EventOptions::lock_interval_ns, 10 * millisecond_ns, time_units, "a time such as 10ms"},
     {"socket", &EventOptions::socket_interval_ns, millisecond_ns, time_units, "a time such as 1ms"},
     {"queue", &EventOptions::queue_interval_ns, 10 * millisecond_ns, time_units,
      "a time such as 1ms"},
@@ -59,6 +59,7 @@ Failure EventOptions::take(std::string_view key, const std::string& value) {
 
   (key == "alloc" ? has_alloc : has_live) = true;
   heap_interval_bytes = *bytes != 0 ? *bytes : heap_interval_bytes;
+  has_set_heap_interval |= *bytes != 0;
   return std::nullopt;
 }
 

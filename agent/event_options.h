@@ -11,6 +11,7 @@ struct EventOptions {
   bool has_alloc = false;
   bool has_live = false;
   uint64_t heap_interval_bytes = 512 << 10;  // Of those two.
+  bool has_set_heap_interval = false;
 
   // Empty if the event is off. With zero, every call is recorded.
   std::optional<uint64_t> lock_interval_ns;

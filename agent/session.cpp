@@ -76,13 +76,9 @@ Result<std::string> Session::begin(JNIEnv* jni, bool is_attached) {
   catch_up_with_stubs(jvm_);
   const bool uses_jvmti = options_.wants_jvmti || !jvm_.vm_threads;
 
-  // The file is a valid recording from here on.
   start_ns_ = now_ns();
   writer_.emplace(destination_.file(), storage_, threads_, names_,
                   describe(uses_jvmti, is_attached));
-  if (Failure failure = destination_.flush(*writer_)) {
-    return *failure;
-  }
 
   const SamplerSetup setup = {jvm_, options_, plan_, storage_, threads_, worker_.bell()};
   auto sampler = uses_jvmti ? start_jvmti_sampler(setup) : start_signal_sampler(setup, jni);
@@ -96,7 +92,11 @@ Result<std::string> Session::begin(JNIEnv* jni, bool is_attached) {
     return events.error();
   }
 
+  // Only now is what the file held given up.
   events_ = std::move(*events);
+  if (Failure failure = destination_.begin(*writer_)) {
+    return *failure;
+  }
   if (!worker_.start("hotlens writer", [this] { run_in_background(); })) {
     return Error{"cannot start the writer's thread"};
   }

@@ -19,6 +19,9 @@ class Session {
   // Starts sampling. The answer holds warnings.
   Result<std::string> begin(JNIEnv* jni, bool is_attached);
 
+  // After a begin() that has failed.
+  void abandon() const { destination_.abandon(); }
+
   // These also copy the recording to `path`, unless that is empty.
   Failure dump(JNIEnv* jni, const std::string& path);
   Failure stop(JNIEnv* jni, const std::string& path);

@@ -1,6 +1,7 @@
 #include "agent/binding/natives.h"
 
 #include "agent/connection.h"
+#include "agent/jvm/attachment.h"
 #include "agent/events/queue_sampler.h"
 #include "agent/labels/label_keys.h"
 #include "agent/labels/thread_labels.h"
@@ -140,8 +141,7 @@ jint bind_natives(JNIEnv* jni, jclass declarer) {
 }
 
 void bind_natives_of_loading_class(JavaVM* vm) {
-  JNIEnv* jni = nullptr;
-  vm->GetEnv(reinterpret_cast<void**>(&jni), JNI_VERSION_1_6);
+  JNIEnv* jni = jni_of_current_thread(vm);
   const LocalFrame frame(jni);
 
   Result<Controller*> connected = connect(vm);

@@ -1,6 +1,7 @@
 // Lets callbacks and hooks, which may come at any time, reach an object that has a shorter life.
 #pragma once
 
+#include <pthread.h>
 #include <sched.h>
 
 #include <atomic>
@@ -21,10 +22,13 @@ class Gate {
     }
   }
 
-  // For the child of a fork, where those inside will never leave.
-  void abandon() {
-    target_ = nullptr;
-    inside_ = 0;
+  // In the child of a fork, those inside would never leave.
+  template <Gate& gate>
+  static void close_in_children() {
+    [[maybe_unused]] static const int once = pthread_atfork(nullptr, nullptr, [] {
+      gate.target_ = nullptr;
+      gate.inside_ = 0;
+    });
   }
 
   bool is_open() const { return target_.load(std::memory_order_relaxed) != nullptr; }

@@ -2,6 +2,7 @@
 #include "agent/events/gate.h"
 #include "agent/events/live_objects.h"
 #include "agent/events/sample_distance.h"
+#include "agent/events/throttle.h"
 #include "agent/jvm/class_name.h"
 #include "agent/jvm/subscription.h"
 #include "agent/system/kernel.h"
@@ -21,9 +22,11 @@ class HeapSampler final : public EventSource {
       : sink_(setup.sink), jvm_(setup.jvm), wanted_(setup.options.events) {
     if (wanted_.has_live) {
       live_.emplace(setup);
+    } else if (!wanted_.has_set_heap_interval) {
+      throttle_.emplace(now_ns());
     }
 
-    if (!distance_.start(jvm_, wanted_.heap_interval_bytes)) {
+    if (!distance_.start(jvm_, setup.jni, wanted_.heap_interval_bytes)) {
       setup.storage.counters().add(Counter::heap_sampler_not_mended);
     }
 
@@ -36,6 +39,12 @@ class HeapSampler final : public EventSource {
     gate.close();
     subscription.set_heap_sampling_interval(interval_of_the_jvm);
     subscription.close();
+  }
+
+  void maintain() override {
+    if (throttle_) {
+      throttle_->adapt(now_ns());
+    }
   }
 
   Inventory* inventory() override { return live_ ? &live_->inventory() : nullptr; }
@@ -52,15 +61,26 @@ class HeapSampler final : public EventSource {
     return -1 / std::expm1(-static_cast<double>(size) / wanted_.heap_interval_bytes);
   }
 
+  // Zero if the sample is dropped. Objects of like size are mostly of one class and place.
+  double throttled(double scale, uint64_t size) {
+    const auto bytes = static_cast<uint64_t>(scale * static_cast<double>(size));
+    return throttle_ ? scale * throttle_->scale_of(bytes, std::bit_width(size)) : scale;
+  }
+
   void take(JNIEnv* jni, jobject object, jclass type, uint64_t size) {
-    const ClassName name(jvm_.jvmti, type);
     const uint64_t address = peek(reinterpret_cast<uint64_t>(object));
+    distance_.after_sample(jvm_, address);
+
+    const double scale = throttled(scale_of(size), size);
+    if (scale == 0) {
+      return;
+    }
+
+    const ClassName name(jvm_.jvmti, type);
     const Occurrence allocation = {SampleKind::allocation,
                                    now_ns(),
                                    name.text(),
-                                   {.size = size, .address = address, .scale = scale_of(size)}};
-
-    distance_.after_sample(jvm_, address);
+                                   {.size = size, .address = address, .scale = scale}};
     if (live_) {
       live_->follow(jni, object, allocation, wanted_.has_alloc);
     } else {
@@ -72,6 +92,7 @@ class HeapSampler final : public EventSource {
   const Jvm& jvm_;
   const EventOptions wanted_;
   std::optional<LiveObjects> live_;
+  std::optional<Throttle> throttle_;
   SampleDistance distance_;
 };
 

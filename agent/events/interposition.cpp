@@ -4,8 +4,10 @@
 #include <sys/auxv.h>
 
 #include <algorithm>
+#include <set>
 
 #include "agent/events/gate.h"
+#include "agent/native/import_hook.h"
 
 namespace hotlens::agent {
 namespace {
@@ -40,17 +42,8 @@ void* look_up_symbol(void* library, const char* name) {
 }
 
 void watch_lookups(const Jvm& jvm, bool is_on) {
-  void* const real = reinterpret_cast<void*>(dlsym);
-  void* const hook = reinterpret_cast<void*>(look_up_symbol);
-
-  for (const LoadedLibrary& library : LoadedLibrary::list()) {
-    if (library.holds(reinterpret_cast<void*>(jvm.jvmti->functions->GetVersionNumber))) {
-      for_each_import(library, [&](const Import& import) {
-        if (import.name == "dlsym" && (is_on || import.target() == hook)) {
-          replace_import(library, import, import.target(), is_on ? hook : real);
-        }
-      });
-    }
+  if (jvm.library != nullptr) {
+    redirect_import(*jvm.library, "dlsym", reinterpret_cast<void*>(is_on ? look_up_symbol : dlsym));
   }
 }
 
@@ -92,7 +85,7 @@ const Interposer* Interposition::find(std::string_view name) const {
 
 void Interposition::hook(const LoadedLibrary& library) const {
   std::vector<std::pair<Import, const Interposer*>> wanted;
-  bool has_its_own = false;
+  std::set<std::string_view> families_of_its_own;
 
   for_each_import(library, [&](const Import& import) {
     const Interposer* interposer = find(import.name);
@@ -105,17 +98,16 @@ void Interposition::hook(const LoadedLibrary& library) const {
                          (!import.is_defined_here || library.holds(interposer->original));
     if (is_lazy || import.target() == interposer->original) {
       wanted.emplace_back(import, interposer);
-    } else {
-      has_its_own = true;
+    } else if (!import.is_variable) {
+      families_of_its_own.insert(interposer->family);
     }
   });
 
-  // It is bound to other functions of these names, which must not be mixed with the usual ones.
-  if (has_its_own) {
-    return;
-  }
+  // Other functions of these names must not be mixed with the usual ones.
   for (const auto& [import, interposer] : wanted) {
-    replace_import(library, import, import.target(), interposer->hook);
+    if (!families_of_its_own.contains(interposer->family)) {
+      replace_import(library, import, import.target(), interposer->hook);
+    }
   }
 }
 

@@ -14,9 +14,12 @@ struct Interposer {
   void* original;
   void* hook;
 
+  // Functions that work on the same objects. In a library, all of them are hooked or none.
+  std::string_view family;
+
   template <typename Function, typename Hook>
-  static Interposer of(std::string_view name, Function* original, Hook* hook) {
-    return {name, reinterpret_cast<void*>(original), reinterpret_cast<void*>(hook)};
+  static Interposer of(std::string_view name, Function* original, Hook* hook, std::string_view family = {}) {
+    return {name, reinterpret_cast<void*>(original), reinterpret_cast<void*>(hook), family.empty() ? name : family};
   }
 };
 

@@ -141,7 +141,7 @@ std::vector<uint64_t> Inventory::take_all() {
   return keys;
 }
 
-void Inventory::cut(Range<uint64_t> range) {
+void Inventory::cut(Range<uint64_t> range, uint64_t time_ns) {
   const std::lock_guard lock(mutex_);
   auto position = holdings_.upper_bound(range.start);
   if (position != holdings_.begin()) {
@@ -151,7 +151,7 @@ void Inventory::cut(Range<uint64_t> range) {
   while (position != holdings_.end() && position->first < range.end) {
     const uint64_t start = position->first;
     const uint64_t end = start + position->second.size;
-    if (end <= range.start) {
+    if (end <= range.start || position->second.sample.time_ns > time_ns) {
       ++position;
       continue;
     }

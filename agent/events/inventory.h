@@ -30,8 +30,9 @@ class Inventory {
   std::optional<Holding> take(uint64_t key);
   std::vector<uint64_t> take_all();
 
-  // For keys that are addresses. Keeps the parts of holdings that lie outside the range.
-  void cut(Range<uint64_t> range);
+  // For keys that are addresses. Keeps the parts of holdings that lie outside the range, and
+  // those that are younger than the time.
+  void cut(Range<uint64_t> range, uint64_t time_ns = UINT64_MAX);
 
   // The rest is for the writer.
 

@@ -19,7 +19,7 @@ bool is_cleared(jweak reference) {
 
 // Zero if the JVM does not tell.
 uint64_t find_collection_count(const Jvm& jvm) {
-  const VmStructs structs = jvm.library != nullptr ? VmStructs::read(*jvm.library) : VmStructs();
+  const VmStructs structs = jvm.read_structs();
   const auto heap = structs.find("Universe::_collectedHeap");
   const auto offset = structs.find("CollectedHeap::_total_collections");
   return heap && offset ? peek(*heap) + *offset : 0;

@@ -2,19 +2,13 @@
 
 #include <algorithm>
 
-#include "agent/jvm/java_threads.h"
+#include "agent/jvm/references.h"
 
 namespace hotlens::agent {
 namespace {
 
 jclass keep_class(JNIEnv* jni, const char* name) {
   return static_cast<jclass>(jni->NewGlobalRef(find_class(jni, name)));
-}
-
-jfieldID find_field(JNIEnv* jni, jclass type, const char* name, const char* signature) {
-  jfieldID field = type != nullptr ? jni->GetFieldID(type, name, signature) : nullptr;
-  jni->ExceptionClear();
-  return field;
 }
 
 }  // namespace

@@ -22,9 +22,13 @@ class Lottery {
   uint64_t interval() const { return interval_.load(std::memory_order_relaxed); }
 
   bool draws(uint64_t amount) {
+    return draws(amount, reinterpret_cast<uint64_t>(__builtin_thread_pointer()));
+  }
+
+  // The draws are spread evenly over the calls of each `stream`.
+  bool draws(uint64_t amount, uint64_t stream) {
     // Threads that share a slot may repeat each other's draw, which does not change its chance.
-    const auto thread = reinterpret_cast<uint64_t>(__builtin_thread_pointer());
-    const uint64_t offset = thread * golden_ratio;
+    const uint64_t offset = stream * golden_ratio;
     std::atomic<uint64_t>& position = slots_[offset >> (64 - slot_bits)].position;
 
     const uint64_t next = position.load(std::memory_order_relaxed) + golden_ratio;

@@ -7,6 +7,7 @@
 #include "agent/events/interposition.h"
 #include "agent/events/lottery.h"
 #include "agent/events/native_memory.h"
+#include "agent/system/kernel.h"
 
 namespace hotlens::agent {
 namespace {
@@ -95,14 +96,15 @@ void* hooked_realloc(void* block, size_t size) {
   return moved;
 }
 
-void unmap(void* address, size_t size) {
+void unmap(void* address, size_t size, uint64_t time_ns = UINT64_MAX) {
   pass_gate(
-      [&](NativeMemory& target) { target.note_unmap(reinterpret_cast<uint64_t>(address), size); });
+      [&](NativeMemory& target) { target.note_unmap(reinterpret_cast<uint64_t>(address), size, time_ns); });
 }
 
 // A reservation takes no memory, and the JVM commits its heap and code cache with MAP_FIXED.
+template <auto map>
 void* hooked_mmap(void* address, size_t size, int protection, int flags, int file, off_t offset) {
-  void* mapping = mmap(address, size, protection, flags, file, offset);
+  void* mapping = map(address, size, protection, flags, file, offset);
   if (mapping == MAP_FAILED) {
     return mapping;
   }
@@ -123,12 +125,13 @@ int hooked_munmap(void* address, size_t size) {
 
 // The last argument is read only with MREMAP_FIXED, and is in a register like a named one.
 void* hooked_mremap(void* address, size_t size, size_t new_size, int flags, void* new_address) {
+  const uint64_t start_ns = now_ns();
   void* mapping = mremap(address, size, new_size, flags, new_address);
   if (mapping == MAP_FAILED) {
     return mapping;
   }
 
-  unmap(address, size);
+  unmap(address, size, start_ns);
   if (lottery.draws(new_size)) {
     sample(mapping, new_size, "mremap", Form::mapping);
   }
@@ -136,17 +139,22 @@ void* hooked_mremap(void* address, size_t size, size_t new_size, int flags, void
 }
 
 std::vector<Interposer> interposers() {
-  return {Interposer::of("malloc", malloc, hooked_malloc),
-          Interposer::of("calloc", calloc, hooked_calloc),
-          Interposer::of("realloc", realloc, hooked_realloc),
-          Interposer::of("aligned_alloc", aligned_alloc, hooked_aligned_alloc),
-          Interposer::of("memalign", memalign, hooked_memalign),
-          Interposer::of("posix_memalign", posix_memalign, hooked_posix_memalign),
-          Interposer::of("free", free, hooked_free),
-          Interposer::of("mmap", mmap, hooked_mmap),
-          Interposer::of("mmap64", mmap, hooked_mmap),
-          Interposer::of("mremap", mremap, hooked_mremap),
-          Interposer::of("munmap", munmap, hooked_munmap)};
+  constexpr std::string_view blocks = "blocks";
+  constexpr std::string_view mappings = "mappings";
+
+  return {Interposer::of("malloc", malloc, hooked_malloc, blocks),
+          Interposer::of("calloc", calloc, hooked_calloc, blocks),
+          Interposer::of("realloc", realloc, hooked_realloc, blocks),
+          Interposer::of("aligned_alloc", aligned_alloc, hooked_aligned_alloc, blocks),
+          Interposer::of("memalign", memalign, hooked_memalign, blocks),
+          Interposer::of("posix_memalign", posix_memalign, hooked_posix_memalign, blocks),
+          Interposer::of("free", free, hooked_free, blocks),
+          Interposer::of("mmap", mmap, hooked_mmap<mmap>, mappings),
+#ifdef __GLIBC__
+          Interposer::of("mmap64", mmap64, hooked_mmap<mmap64>, mappings),
+#endif
+          Interposer::of("mremap", mremap, hooked_mremap, mappings),
+          Interposer::of("munmap", munmap, hooked_munmap, mappings)};
 }
 
 // An allocator such as jemalloc maps the memory that it then hands out.
@@ -186,8 +194,7 @@ StartedSource start_native_memory_sampler(const SourceSetup& setup) {
     return Error{"nativemem needs the agent's own stack walker, which cannot be used in this JVM"};
   }
 
-  static const int once = pthread_atfork(nullptr, nullptr, [] { gate.abandon(); });
-  static_cast<void>(once);
+  Gate<NativeMemory>::close_in_children<gate>();
   return {std::make_unique<NativeMemorySampler>(setup)};
 }
 

@@ -74,12 +74,12 @@ void NativeMemory::undo_free(uint64_t address, const Holding& holding) {
   hold(address, holding);
 }
 
-void NativeMemory::note_unmap(uint64_t address, uint64_t size) {
+void NativeMemory::note_unmap(uint64_t address, uint64_t size, uint64_t time_ns) {
   const uint64_t page_size = sysconf(_SC_PAGESIZE);
   const uint64_t start = address | mapping_bit;
 
   if (inventory_ && address % page_size == 0) {
-    inventory_->cut({start, start + (size + page_size - 1) / page_size * page_size});
+    inventory_->cut({start, start + (size + page_size - 1) / page_size * page_size}, time_ns);
   }
 }
 

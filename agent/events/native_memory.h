@@ -38,9 +38,11 @@ class NativeMemory {
 
   void note_allocation(Form form, std::string_view function, const EventDetail& detail);
 
-  // Call these before the memory is freed, since another thread may get it right afterwards.
+  // Call this before the memory is freed, since another thread may get it right afterwards.
   std::optional<Holding> note_free(uint64_t address);
-  void note_unmap(uint64_t address, uint64_t size);
+
+  // Or give the time before the call that has freed it.
+  void note_unmap(uint64_t address, uint64_t size, uint64_t time_ns);
 
   // After a realloc that has failed.
   void undo_free(uint64_t address, const Holding& holding);

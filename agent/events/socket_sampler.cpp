@@ -56,7 +56,7 @@ class SocketSampler final : public EventSource {
   // The JVM's own socket is that of the attach protocol. A sanitizer wraps the calls themselves.
   static Interposition::Filter is_wanted(const Jvm& jvm) {
     return [&jvm](const LoadedLibrary& library) {
-      return !library.holds(reinterpret_cast<void*>(jvm.jvmti->functions->GetVersionNumber)) &&
+      return !library.holds(jvm.some_function()) &&
              !library.holds(reinterpret_cast<void*>(recv));
     };
   }
@@ -136,15 +136,16 @@ std::vector<Interposer> interposers() {
                          transfer<writing, sendto, Send, size_t, int, const sockaddr*, socklen_t>),
           Interposer::of("sendmsg", sendmsg, transfer<writing, sendmsg, const msghdr*, int>),
           Interposer::of("sendfile", sendfile, transfer<writing, sendfile, int, off_t*, size_t>),
-          Interposer::of("sendfile64", sendfile, transfer<writing, sendfile, int, off_t*, size_t>),
+#ifdef __GLIBC__
+          Interposer::of("sendfile64", sendfile64, transfer<writing, sendfile64, int, off_t*, size_t>),
+#endif
           Interposer::of("poll", poll, hooked_poll)};
 }
 
 }  // namespace
 
 StartedSource start_socket_sampler(const SourceSetup& setup) {
-  static const int once = pthread_atfork(nullptr, nullptr, [] { gate.abandon(); });
-  static_cast<void>(once);
+  Gate<SocketSampler>::close_in_children<gate>();
   return {std::make_unique<SocketSampler>(setup, interposers())};
 }
 

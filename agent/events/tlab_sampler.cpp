@@ -2,18 +2,16 @@
 #include "agent/events/alloc_tracer.h"
 #include "agent/events/event_source.h"
 #include "agent/events/lottery.h"
+#include "agent/hotspot/allocation_fields.h"
+#include "agent/hotspot/flags.h"
 #include "agent/system/kernel.h"
 
 namespace hotlens::agent {
 namespace {
 
-struct ThreadFields {
-  Fact allocated_bytes, buffer, start, top, end, desired_words;
-};
-
 class TlabSampler final : public EventSource {
  public:
-  TlabSampler(const SourceSetup& setup, const ThreadFields& fields)
+  TlabSampler(const SourceSetup& setup, const AllocationFields& fields)
       : jvm_(setup.jvm), sink_(setup.sink), counters_(setup.storage.counters()), fields_(fields) {
     lottery_.set_interval(setup.options.events.heap_interval_bytes);
     pthread_key_create(&charged_key_, nullptr);
@@ -57,12 +55,11 @@ class TlabSampler final : public EventSource {
   // for itself, as do those that cross it again.
   uint64_t charge(uint64_t size, bool is_outside) const {
     const uint64_t thread = jvm_.vm_threads->current();
-    const uint64_t buffer = thread + fields_.buffer.value();
-    const uint64_t top = fields_.top.of(buffer);
-    const uint64_t usual_size = 8 * fields_.desired_words.of(buffer);
+    const uint64_t top = fields_.top.of(thread);
+    const uint64_t usual_size = 8 * fields_.desired_words.of(thread);
 
     // The JVM has counted an object outside already, and has not set up a new buffer yet.
-    const uint64_t before = fields_.allocated_bytes.of(thread) + top - fields_.start.of(buffer) -
+    const uint64_t before = fields_.allocated_bytes.of(thread) + top - fields_.start.of(thread) -
                             (is_outside ? size : 0);
 
     // The word is one more than the bytes charged, so that a new thread has none.
@@ -70,7 +67,7 @@ class TlabSampler final : public EventSource {
     const uint64_t pending = word != 0 ? before - std::min(word - 1, before) : 0;
 
     const bool is_first_to_cross = 2 * size < usual_size && 2 * pending > usual_size;
-    const uint64_t own = is_first_to_cross ? std::min(size, fields_.end.of(buffer) - top) : size;
+    const uint64_t own = is_first_to_cross ? std::min(size, fields_.end.of(thread) - top) : size;
     const uint64_t taken = is_first_to_cross || !is_outside ? pending : 0;
     pthread_setspecific(charged_key_, reinterpret_cast<void*>(before - pending + taken + own + 1));
 
@@ -83,35 +80,22 @@ class TlabSampler final : public EventSource {
   Jvm& jvm_;
   EventSink& sink_;
   Counters& counters_;
-  const ThreadFields fields_;
+  const AllocationFields fields_;
   pthread_key_t charged_key_ = {};
   Lottery lottery_;
   std::unique_ptr<AllocTracer> tracer_;
 };
 
-std::optional<ThreadFields> find_thread_fields(const Module& jvm) {
-  const VmStructs structs = VmStructs::read(jvm);
-  bool has_all = true;
-  const auto field = [&](std::string_view name) {
-    const auto offset = structs.find(name);
-    has_all &= offset.has_value();
-    return Fact(offset.value_or(0));
-  };
-
-  const ThreadFields fields = {
-      field("Thread::_allocated_bytes"),       field("Thread::_tlab"),
-      field("ThreadLocalAllocBuffer::_start"), field("ThreadLocalAllocBuffer::_top"),
-      field("ThreadLocalAllocBuffer::_end"),   field("ThreadLocalAllocBuffer::_desired_size")};
-  return has_all ? std::optional(fields) : std::nullopt;
-}
-
 }  // namespace
 
 StartedSource start_tlab_sampler(const SourceSetup& setup) {
   const auto fields =
-      setup.sink.walks_by_itself() ? find_thread_fields(*setup.jvm.library) : std::nullopt;
-  if (!fields) {
+      setup.sink.walks_by_itself() ? AllocationFields::find(setup.jvm.read_structs()) : std::nullopt;
+  if (!fields || !fields->desired_words.exists()) {
     return Error{"before JDK 11, alloc needs HotSpot and the agent's own stack walker"};
+  }
+  if (!read_flag(*setup.jvm.layout, "UseTLAB").value_or(true)) {
+    return Error{"before JDK 11, alloc cannot see allocations under -XX:-UseTLAB"};
   }
 
   auto sampler = std::make_unique<TlabSampler>(setup, *fields);

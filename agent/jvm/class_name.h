@@ -1,7 +1,7 @@
 // The name of a class, as JFR spells it.
 #pragma once
 
-#include "agent/jvm/java_threads.h"
+#include "agent/jvm/references.h"
 #include "agent/storage/entries.h"
 
 namespace hotlens::agent {

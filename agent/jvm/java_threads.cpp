@@ -5,11 +5,7 @@ namespace {
 
 jfieldID find_thread_field(JNIEnv* jni, const char* name) {
   const LocalFrame frame(jni);
-  jclass thread_class = jni->FindClass("java/lang/Thread");
-  jfieldID field = thread_class != nullptr ? jni->GetFieldID(thread_class, name, "J") : nullptr;
-
-  jni->ExceptionClear();
-  return field;
+  return find_field(jni, find_class(jni, "java/lang/Thread"), name, "J");
 }
 
 }  // namespace

@@ -17,7 +17,7 @@ Result<Layout> read_layout(const Module* library) {
 
 Jvm::Jvm(JavaVM* its_vm, jvmtiEnv* its_jvmti) : vm(its_vm), jvmti(its_jvmti) {
   modules.refresh();
-  library = modules.find({reinterpret_cast<uint64_t>(jvmti->functions->GetVersionNumber)});
+  library = modules.find({reinterpret_cast<uint64_t>(some_function())});
 
   if (Result<Layout> found = read_layout(library)) {
     layout = *found;
@@ -41,6 +41,10 @@ void Jvm::learn_threads(JNIEnv* jni) {
   if (layout && !vm_threads) {
     why_no_layout = "this JVM's threads could not be found";
   }
+}
+
+VmStructs Jvm::read_structs() const {
+  return library != nullptr ? VmStructs::read(*library) : VmStructs();
 }
 
 int Jvm::jvmti_version() const {

@@ -15,6 +15,12 @@ struct Jvm {
   // Call on a Java thread, once the JVM has started. Later calls do nothing.
   void learn_threads(JNIEnv* jni);
 
+  // Tells which library is the JVM.
+  void* some_function() const { return reinterpret_cast<void*>(jvmti->functions->GetVersionNumber); }
+
+  // Read anew at each call: few need them after the start, and they are large.
+  VmStructs read_structs() const;
+
   std::string version() const;
 
   // The major one, which from 9 on is the JDK's release.

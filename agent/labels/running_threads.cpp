@@ -39,8 +39,7 @@ int64_t RunningThreads::add_current(JNIEnv* jni, jthread thread, bool is_virtual
 // object, which a concurrent collector may be moving.
 void RunningThreads::follow_virtual_threads() {
   if (jvm_.layout) {
-    const VmStructs structs = VmStructs::read(*jvm_.library);
-    running_id_offset_ = structs.find("JavaThread::_monitor_owner_id").value_or(0);
+    running_id_offset_ = jvm_.read_structs().find("JavaThread::_monitor_owner_id").value_or(0);
   }
   if (running_id_offset_ == 0 && subscription_.acquire(jvm_.vm, Capability::virtual_threads)) {
     subscription_.listen_to_virtual_threads<on_mount, on_unmount>();

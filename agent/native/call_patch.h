@@ -22,8 +22,10 @@ class CallPatch {
   bool aim_at(uint64_t target) const;
 
   uint64_t function_ = 0;
-  uint64_t jump_ =
-      0;  // To the replacement. It stays for good, since a thread may be about to run it.
+
+  // To the replacement. It stays for good, since a thread may be about to run it.
+  uint64_t jump_ = 0;
+
   std::vector<uint64_t> calls_;
 };
 

@@ -16,6 +16,7 @@ struct LoadedLibrary {
   uint64_t load_bias = 0;
   std::vector<Elf64_Phdr> segments;
 
+  // In the order of their loading.
   static std::vector<LoadedLibrary> list();
 
   bool holds(const void* address) const;

@@ -35,6 +35,12 @@ const SymbolTable& CodeNames::symbols_of(const Module& module) {
   return entry->second;
 }
 
+void CodeNames::release_pages() const {
+  for (const auto& [index, symbols] : symbols_) {
+    modules_[index].release_pages();
+  }
+}
+
 CodeDescription CodeNames::describe_native(const Frame& frame) {
   const Module& module = modules_[frame.owner];
   const ElfAddress address = {frame.address};

@@ -32,6 +32,9 @@ class CodeNames {
   // A frame for native code or a stub at this address. Zero if there is neither.
   EntryId intern_frame_at(RuntimeAddress address, InternTable& entries) const;
 
+  // Gives back the pages that the names were read from.
+  void release_pages() const;
+
   const StubNames& stubs() const { return stubs_; }
   RetirementWatch& retirements() { return retirements_; }
 

@@ -21,6 +21,22 @@ Result<Destination> Destination::open(const Options& options) {
   return destination;
 }
 
+Failure Destination::begin(Writer& writer) {
+  Failure failure = writer.begin();
+
+  if (rotation_) {
+    next_rotation_ns_ = now_ns() + period_ns_;
+    rotation_->keep_within_limits(file_);
+  }
+  return failure;
+}
+
+void Destination::abandon() const {
+  if (file_.is_new()) {
+    file_.remove();
+  }
+}
+
 Failure Destination::end_file(Writer& writer) {
   Failure failure = writer.end_chunk();
   const uint64_t written = writer.samples_written();
@@ -51,9 +67,7 @@ Failure Destination::flush(Writer& writer) {
 
   const uint64_t time_ns = now_ns();
   const bool is_due = time_ns >= next_rotation_ns_;
-  if (next_rotation_ns_ == UINT64_MAX) {
-    next_rotation_ns_ = time_ns + period_ns_;
-  } else if (is_due) {
+  if (is_due) {
     next_rotation_ns_ += ((time_ns - next_rotation_ns_) / period_ns_ + 1) * period_ns_;
   }
 

@@ -14,7 +14,13 @@ class Destination {
   // The same object throughout, for a Writer to refer to.
   RecordingFile& file() { return file_; }
 
-  // When flush() should be called at the latest. The first call of that starts the clock.
+  // Makes the file a valid recording, and starts the clock of a loop.
+  Failure begin(Writer& writer);
+
+  // After a start that has failed, leaves things as they were.
+  void abandon() const;
+
+  // When flush() should be called at the latest.
   uint64_t next_rotation_ns() const { return next_rotation_ns_; }
 
   // Writes the samples that are there, and turns to the next file if it is time. If that cannot be

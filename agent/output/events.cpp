@@ -99,10 +99,11 @@ void EventBatch::add_wall_sample(const Sample& sample) {
 
 void EventBatch::add_sample(const Sample& sample, ConstantPools& pools) {
   const StackFlaws flaws = pools.use_stack(sample.stack);
-  samples_ += is_part_of_list(sample.kind) ? 0 : sample.weight;
-  gaps_ += flaws.has_gap ? sample.weight : 0;
-  unloaded_ += flaws.has_unloaded ? sample.weight : 0;
-  ends_[static_cast<size_t>(flaws.end)] += sample.weight;
+  const uint32_t weight = is_part_of_list(sample.kind) ? 0 : sample.weight;
+  samples_ += weight;
+  gaps_ += flaws.has_gap ? weight : 0;
+  unloaded_ += flaws.has_unloaded ? weight : 0;
+  ends_[static_cast<size_t>(flaws.end)] += weight;
 
   if (sample.kind == SampleKind::wall) {
     return add_wall_sample(sample);

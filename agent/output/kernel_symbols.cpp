@@ -11,6 +11,8 @@ namespace {
 // The list has no sizes. An address further from a symbol is in code that was loaded since.
 constexpr uint64_t largest_function = 128 << 10;
 
+constexpr auto start_of = [](const auto& entry) -> uint64_t { return entry.start; };
+
 }  // namespace
 
 KernelSymbols::KernelSymbols(const std::string& path)
@@ -45,8 +47,8 @@ void KernelSymbols::read_block() {
   }
 
   file_ = Descriptor();
-  if (!std::ranges::is_sorted(entries_, {}, &Entry::start)) {
-    std::ranges::stable_sort(entries_, {}, &Entry::start);
+  if (!std::ranges::is_sorted(entries_, {}, start_of)) {
+    std::ranges::stable_sort(entries_, {}, start_of);
   }
 }
 
@@ -55,7 +57,7 @@ std::string_view KernelSymbols::find(uint64_t address) {
     read_block();
   }
 
-  const auto after = std::ranges::upper_bound(entries_, address, {}, &Entry::start);
+  const auto after = std::ranges::upper_bound(entries_, address, {}, start_of);
   if (after == entries_.begin() || address - std::prev(after)->start > largest_function) {
     return {};
   }

@@ -20,7 +20,8 @@ class KernelSymbols {
   std::string_view find(uint64_t address);
 
  private:
-  struct Entry {
+  // There are over a hundred thousand.
+  struct [[gnu::packed]] Entry {
     uint64_t start;
     uint32_t name;  // Its offset in `names_`. A symbol that is not code has the empty name.
   };

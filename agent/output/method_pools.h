@@ -51,7 +51,7 @@ class MethodPools {
   Pool modules_ = {JfrType::module};
   Pool code_ = {JfrType::code};
 
-  std::deque<std::string> symbol_texts_;
+  std::deque<std::string> symbol_texts_;  // Those that are not in the intern table.
   tsl::robin_map<std::string_view, Symbol, std::hash<std::string_view>, std::equal_to<>,
                  std::allocator<std::pair<std::string_view, Symbol>>, /*StoreHash=*/true>
       symbol_keys_;

@@ -43,6 +43,7 @@ RecordingFile RecordingFile::missing(Error error) {
 Result<RecordingFile> RecordingFile::open_file(const std::string& path, int flags) {
   RecordingFile file;
   file.path_ = path.empty() ? "a temporary file" : path;
+  file.is_new_ = access(path.c_str(), F_OK) != 0;
   file.descriptor_ =
       path.empty() ? create_temporary()
                    : Descriptor(open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC | flags, 0666));
@@ -56,11 +57,6 @@ Result<RecordingFile> RecordingFile::open_file(const std::string& path, int flag
   }
   if (flock(number, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
     return Error{"another recording is going to " + path + ": put %p in the name"};
-  }
-
-  // A device cannot be truncated.
-  if (ftruncate(number, 0) != 0 && errno != EINVAL) {
-    return Error::from_errno("cannot empty " + file.path_);
   }
   return file;
 }
@@ -82,6 +78,11 @@ Failure RecordingFile::overwrite(uint64_t offset, std::string_view bytes) const 
 Failure RecordingFile::append(std::string_view bytes) {
   if (why_missing_) {
     return why_missing_;
+  }
+
+  // A device cannot be truncated.
+  if (size_ == 0 && ftruncate(descriptor_.number(), 0) != 0 && errno != EINVAL) {
+    return Error::from_errno("cannot empty " + path_);
   }
 
   Failure failure = overwrite(size_, bytes);

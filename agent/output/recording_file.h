@@ -8,7 +8,8 @@ namespace hotlens::agent {
 
 class RecordingFile {
  public:
-  // An empty path gives a temporary file that has no name.
+  // An empty path gives a temporary file that has no name. What the file holds stays until the
+  // first append().
   static Result<RecordingFile> create(const std::string& path);
 
   // Fails if the path is taken. Each chunk in it is to begin with the mark.
@@ -22,6 +23,7 @@ class RecordingFile {
   const std::string& mark() const { return mark_; }
   uint64_t size() const { return size_; }
 
+  bool is_new() const { return is_new_; }
   bool is_removed() const;
   void remove() const;
 
@@ -42,6 +44,7 @@ class RecordingFile {
   std::string path_;
   std::string mark_;
   uint64_t size_ = 0;
+  bool is_new_ = false;
   Failure why_missing_;
 };
 

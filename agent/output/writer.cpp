@@ -68,13 +68,24 @@ CounterValues Writer::counter_totals() const {
   return totals;
 }
 
+void Writer::open_chunk(Generation& generation, EventBatch& batch) {
+  open_ = std::make_unique<OpenChunk>(Chunk(file_, chunk_start_ns_), generation.entries, names_,
+                                      threads_);
+  batch.add_mark(file_.mark(), chunk_start_ns_);
+  batch.add_recording(info_, chunk_start_ns_);
+}
+
+Failure Writer::begin() {
+  EventBatch batch(storage_.current().entries);
+  open_chunk(storage_.current(), batch);
+  write_batch(batch);
+  return open_->failure;
+}
+
 Failure Writer::drain(Generation& generation) {
   EventBatch batch(generation.entries);
   if (!open_) {
-    open_ = std::make_unique<OpenChunk>(Chunk(file_, chunk_start_ns_), generation.entries, names_,
-                                        threads_);
-    batch.add_mark(file_.mark(), chunk_start_ns_);
-    batch.add_recording(info_, chunk_start_ns_);
+    open_chunk(generation, batch);
   }
 
   ConstantPools& pools = open_->pools;
@@ -114,6 +125,9 @@ Failure Writer::flush() {
 Failure Writer::end_chunk() {
   const uint64_t end_ns = now_ns();
   Failure failure;
+
+  // For a moment both generations are in use.
+  names_.release_pages();
   storage_.swap([&](Generation& generation) { failure = drain(generation); });
 
   open_.reset();

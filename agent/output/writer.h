@@ -13,6 +13,9 @@ class Writer {
   Writer(RecordingFile& file, Storage& storage, ThreadDirectory& threads, CodeNames& names,
          RecordingInfo info);
 
+  // Writes the start of the first chunk, which takes no time.
+  Failure begin();
+
   // Writes the samples that are there, and begins a new chunk if the storage is filling up.
   Failure flush();
 
@@ -39,6 +42,7 @@ class Writer {
     Failure failure;  // Its constants may be missing, so nothing more can go into it.
   };
 
+  void open_chunk(Generation& generation, EventBatch& batch);
   Failure drain(Generation& generation);
   void drain_code(Generation& generation, EventBatch& batch);
   void write_batch(EventBatch& batch);

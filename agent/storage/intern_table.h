@@ -44,6 +44,11 @@ class InternTable {
   // The content is aligned to eight bytes.
   Bytes operator[](EntryId id) const;
 
+  bool holds(const void* address) const {
+    return reinterpret_cast<uint64_t>(address) - reinterpret_cast<uint64_t>(memory_.data()) <
+           memory_.size();
+  }
+
   // The value that the content begins with.
   template <typename Value>
   Value get(EntryId id) const {

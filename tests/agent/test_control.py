@@ -51,6 +51,24 @@ def test_stops_at_the_timeout_and_can_start_again(work):
         jvm.command("start,file=%p.jfr")
 
 
+def test_an_answer_does_not_overwrite_a_recording(work):
+    work.java("start,file=out.jfr", "-version")
+    recorded = (work / "out.jfr").read_bytes()
+
+    assert "would overwrite" in work.java("status,file=out.jfr", "-version", status=1).stderr
+    assert (work / "out.jfr").read_bytes() == recorded
+
+
+def test_a_start_that_fails_leaves_the_files_as_they_were(work):
+    (work / "old.jfr").write_text("precious")
+
+    for file in ("old.jfr", "new.jfr"):
+        work.java(f"start,nativemem,walker=jvmti,file={file}", "-version", status=1)
+
+    assert (work / "old.jfr").read_text() == "precious"
+    assert not (work / "new.jfr").exists()
+
+
 def test_refuses_a_file_that_another_jvm_records_to(work):
     with work.start("Scenarios crowd 0", "start,file=out.jfr"):
         assert "put %p" in work.java("start,file=out.jfr", "-version", status=1).stderr

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 from pytest import approx
-from running_jvm import default_jdk, samples_in, wait_for
+from running_jvm import default_jdk, samples_in, sanitizer_environment, wait_for
 
 CONSTANTS = (default_jdk() / "include/classfile_constants.h").read_text()
 RELEASE = int(re.search(r"JVM_CLASSFILE_MAJOR_VERSION (\d+)", CONSTANTS)[1]) - 44
@@ -57,6 +57,26 @@ def test_small_buffers_and_many_large_arrays_do_not_bias_the_sampler(work, megab
     truth = record(work, "alloc=64k", f"{flags} Events allocate {megabytes}")
 
     assert weight_in(work, "alloc", "Events.small") == approx(truth["small"], rel=0.05)
+
+
+@from_release(11)
+@pytest.mark.parametrize(("interval", "tolerance"), [("16k", 0.15), ("512k", 0.6)])
+def test_what_threads_allocated_before_the_start_does_not_count(work, interval, tolerance):
+    with work.start("-XX:TLABSize=8k -XX:-ResizeTLAB Events pool") as jvm:
+        jvm.command(f"start,alloc={interval},file=out.jfr")
+        print(file=jvm.process.stdin, flush=True)
+        truth = int(jvm.process.stdout.readline().split()[1])
+
+    assert weight_in(work, "alloc", "Events.medium") == approx(truth, rel=tolerance)
+
+
+@from_release(11)
+def test_without_an_interval_a_flood_of_allocations_is_thinned(work):
+    truth = record(work, "alloc", "-Xmn32m Events steady")
+
+    assert work.counter("alloc samples") < 0.8 * sum(truth.values()) / (512 << 10)
+    for site, allocated in truth.items():
+        assert weight_in(work, "alloc", f"Events.{site}") == approx(allocated, rel=0.1)
 
 
 def test_an_allocation_has_its_class_and_size_and_ends_in_java(work):
@@ -163,6 +183,24 @@ def test_matches_frees_in_a_library_that_is_loaded_later(work):
     assert any(stack[-3:] == leak for stack in unfreed)
     assert held(work, "unfreed")["Events.leakBlocks"]["likely_leak"]
     assert by_label(work, "unfreed", "allocator")["mmap"] >= 32 * MEGABYTE
+
+
+def test_sees_the_jvm_allocate_under_a_preloaded_allocator(work):
+    (work / "mapper.c").write_text(
+        "#define _GNU_SOURCE\n#include <sys/mman.h>\n"
+        "void* mmap64(void* at, size_t size, int protection, int flags, int file, off_t offset) {"
+        " return mmap(at, size, protection, flags, file, offset); }"
+    )
+    work.build_library("libmapper.so", work / "mapper.c")
+    preloaded = [sanitizer_environment(work.agent).get("LD_PRELOAD", ""), "./libmapper.so"]
+    record(work, "nativemem", "Events buffers", env={"LD_PRELOAD": " ".join(preloaded)})
+
+    assert weight_in(work, "unfreed", "java.nio.ByteBuffer.allocateDirect") >= 10 * MEGABYTE
+
+
+def test_the_items_of_a_list_do_not_count_as_incomplete_samples(work):
+    record(work, "nativemem,jstackdepth=2", "Events buffers")
+    assert 0 < work.counter("incomplete: depth limit") <= work.counter("samples")
 
 
 @pytest.mark.parametrize(

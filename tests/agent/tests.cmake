@@ -37,5 +37,8 @@ foreach(jdk IN LISTS HOTLENS_JDKS)
 
   add_test(NAME agent/api-${release} COMMAND ${pytest} ${folder}/test_api.py
     -k "virtual or scope or starts or travels")
-  set_tests_properties(agent/api-${release} PROPERTIES ENVIRONMENT "${environment};JAVA_HOME=${jdk}")
+  add_test(NAME agent/events-${release} COMMAND ${pytest} ${folder}/test_events.py
+    -k "before_the_start or refuses")
+  set_tests_properties(agent/api-${release} agent/events-${release}
+    PROPERTIES ENVIRONMENT "${environment};JAVA_HOME=${jdk}")
 endforeach()

@@ -4,6 +4,7 @@
 
 #include "agent/events/inventory.h"
 #include "agent/events/lottery.h"
+#include "agent/events/throttle.h"
 #include "agent/storage/event_detail.h"
 #include "agent/storage/trace.h"
 
@@ -25,6 +26,38 @@ TEST(LotteryTest, IsFairToEachPlaceInAPatternThatRepeats) {
       EXPECT_NEAR(calls, 100'000, 2'000) << period;
     }
   }
+}
+
+TEST(ThrottleTest, KeepsToItsRateAndToTheTotalOfEachGroup) {
+  constexpr uint64_t samples_a_second = 20'000;
+  constexpr uint64_t seconds = 5;
+  Throttle throttle(0);
+  std::array<double, 2> estimates = {};
+  uint64_t kept_after_first_second = 0;
+
+  for (uint64_t index = 0; index < seconds * samples_a_second; ++index) {
+    throttle.adapt(index * 1'000'000'000 / samples_a_second);
+    const size_t group = index % 10 == 0 ? 1 : 0;
+    const double scale = throttle.scale_of(1000, group);
+
+    estimates[group] += scale;
+    kept_after_first_second += index >= samples_a_second && scale != 0 ? 1 : 0;
+  }
+
+  EXPECT_NEAR(kept_after_first_second, (seconds - 1) * Throttle::samples_a_second, 20);
+  EXPECT_NEAR(estimates[0], 90'000, 400);
+  EXPECT_NEAR(estimates[1], 10'000, 400);
+}
+
+TEST(ThrottleTest, DropsNothingAfterAQuietSecond) {
+  Throttle throttle(0);
+  for (int index = 0; index < 10'000; ++index) {
+    throttle.scale_of(1000, 0);
+  }
+  throttle.adapt(1'000'000'000);
+  throttle.adapt(2'000'000'000);
+
+  EXPECT_EQ(throttle.scale_of(1, 0), 1);
 }
 
 TEST(LotteryTest, DrawsEveryCallOfSomeAmountAtIntervalZero) {

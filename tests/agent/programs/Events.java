@@ -105,6 +105,47 @@ public class Events {
         tell("huge", bytes[2]);
     }
 
+    /** Many threads allocate, and do so a little more after a line of input. */
+    static void allocateInPool() throws Exception {
+        int threads = 200;
+        CountDownLatch idle = new CountDownLatch(threads);
+        CountDownLatch again = new CountDownLatch(1);
+        CountDownLatch done = new CountDownLatch(threads);
+
+        for (int i = 0; i < threads; i++) {
+            start("pool", () -> {
+                for (int count = 0; count < 2048; count++) medium(1008);
+                idle.countDown();
+                again.await();
+                for (int count = 0; count < 256; count++) medium(1008);
+                done.countDown();
+            });
+        }
+        idle.await();
+        System.gc();
+        System.out.println("ready");
+
+        System.in.read();
+        again.countDown();
+        done.await();
+        tell("medium", threads * 256 * 1024);
+        while (System.in.read() >= 0) continue;
+    }
+
+    static void allocateFor(long seconds) {
+        long[] bytes = new long[2];
+        for (long end = System.nanoTime() + seconds * 1_000_000_000; System.nanoTime() < end;) {
+            for (int count = 0; count < 256; count++) bytes[0] += small();
+            bytes[1] += medium(8176);
+        }
+        tell("small", bytes[0]);
+        tell("medium", bytes[1]);
+    }
+
+    static void holdBuffers() {
+        for (int i = 0; i < 10; i++) KEPT.add(ByteBuffer.allocateDirect(1 << 20));
+    }
+
     static long local(long x) {
         long[] pair = {x, x + 1};
         return pair[0] ^ pair[1];
@@ -323,6 +364,9 @@ public class Events {
             case "allocate":
                 allocate(Long.parseLong(args[1]), Long.parseLong(args[2]), Long.parseLong(args[3]));
                 break;
+            case "pool": allocateInPool(); break;
+            case "steady": allocateFor(3); break;
+            case "buffers": holdBuffers(); break;
             case "local": allocateLocally(); break;
             case "hold": hold(); break;
             case "contend": contend(args[1].equals("virtual")); break;
