@@ -23,7 +23,7 @@ Word fp_of(const Machine& machine) {
 }
 
 FramePosition position(Word pc, Word sp, const Machine& machine) {
-  return {pc.value_or(0) & host_roles.address_mask, sp.value_or(0), fp_of(machine).value_or(0)};
+  return {pc.value_or(0) & host_roles.address_mask, sp.value_or(0), fp_of(machine).value_or(0), machine.get(caller_sp_registers.back()).value_or(0)};
 }
 
 // Where the code that is jumped to will return.
@@ -48,6 +48,11 @@ bool follows_call_instruction(uint64_t pc) {
 
 }  // namespace
 
+bool CallerSearch::is_whole_frame(const CodeBlob& blob, const FramePosition& frame) const {
+  return frame.sp % 16 == 0 &&
+         code_.contains(caller_by_size(stack_, frame.sp, blob.frame_bytes()).pc);
+}
+
 bool CallerSearch::is_plausible_in_blob(const CodeBlob& blob, const FramePosition& caller) const {
   if (!blob.is_nmethod()) {
     return follows_call_instruction(caller.pc) || caller.pc == layout_.continuation.barrier.read();
@@ -57,8 +62,7 @@ bool CallerSearch::is_plausible_in_blob(const CodeBlob& blob, const FramePositio
   if (!nmethod.has_call_before(caller.pc) && !nmethod.is_deopt_handler(caller.pc)) {
     return follows_call_instruction(caller.pc);
   }
-  return caller.sp % 16 == 0 &&
-         code_.contains(caller_by_size(stack_, caller.sp, blob.frame_bytes()).pc);
+  return is_whole_frame(blob, caller);
 }
 
 bool CallerSearch::is_plausible(const FramePosition& caller) const {
@@ -98,14 +102,18 @@ std::optional<FramePosition> CallerSearch::after_exit(Arrival arrival, const Loo
       }
     }
   }
-  if (is_plausible(tail_call)) {
+
+  // On the way to an exception handler, the return address has been popped into a register. The
+  // top of the stack is then no return address, however much it may look like one.
+  const Word sp = sp_of(machine);
+  const Word popped = machine.read(plus(sp, -8));
+  const Word throwing_pc = machine.get(throwing_pc_register);
+  const auto thrown = checked(position(throwing_pc, sp, machine));
+
+  if (!(thrown && popped == throwing_pc) && is_plausible(tail_call)) {
     return tail_call;
   }
-
-  // On the way to an exception handler, the return address has been popped.
-  const Word sp = sp_of(machine);
-  const auto thrown = checked(position(machine.get(throwing_pc_register), sp, machine));
-  return thrown ? thrown : checked(position(machine.read(plus(sp, -8)), sp, machine));
+  return thrown ? thrown : checked(position(popped, sp, machine));
 }
 
 // Every other interpreted frame on the stack is in a call, so the frame pointer cannot be stale.
@@ -196,11 +204,45 @@ std::optional<FramePosition> CallerSearch::from_nmethod(const Nmethod& nmethod) 
                                                               : by_size();
 }
 
+// C1's stubs put first the throwing address and then the handler's in the place of their return
+// address, and leave through that. All three lie in the caller.
+std::optional<FramePosition> CallerSearch::from_handler_search(const CodeBlob& blob) const {
+  Lookahead lookahead(host_architecture, blob.code(), registers_, stack_);
+  const Machine& machine = lookahead.machine();
+  Word last_fp;
+  const auto has_left_frame = [&] {
+    return sp_of(machine) == plus(std::exchange(last_fp, fp_of(machine)), 8);
+  };
+
+  Arrival arrival = lookahead.run(longest_path, has_left_frame);
+  while (arrival == Arrival::jumped_out && lookahead.try_another_path()) {
+    arrival = lookahead.run(longest_path, has_left_frame);
+  }
+
+  const uint64_t sp = sp_of(machine).value_or(0) + (arrival == Arrival::goal ? 8 : 0);
+  const FramePosition caller = position(stack_.read(sp - 8), sp, machine);
+  const auto code = code_.find(caller.pc);
+  return code && code->is_nmethod() && is_whole_frame(*code, caller) ? std::optional(caller)
+                                                                     : std::nullopt;
+}
+
 std::optional<FramePosition> CallerSearch::from_stub(const CodeBlob& blob) const {
+  if (is_x86 && blob.finds_exception_handler()) {
+    return from_handler_search(blob);
+  }
+
   Lookahead lookahead(host_architecture, blob.code(), registers_, stack_);
   const auto run = [&] { return lookahead.run(longest_path_in_stub, [] { return false; }); };
 
   Arrival arrival = run();
+
+  // C1's stubs pass an exception on with their frame in place. Those that throw never return.
+  const auto next = arrival == Arrival::jumped_out ? code_.find(lookahead.target().value_or(0))
+                                                   : std::nullopt;
+  if (next && next->finds_exception_handler()) {
+    return checked(caller_by_size(lookahead.machine(), fp_of(lookahead.machine()).value_or(0), 16));
+  }
+
   const auto on_first_path = after_exit(arrival, lookahead, blob.is_adapter());
 
   // A stub with a frame may take it along to another stub, so a path that returns is better.

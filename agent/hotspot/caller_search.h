@@ -28,12 +28,14 @@ class CallerSearch {
   std::optional<FramePosition> from_stub_before_call(const CodeBlob& blob) const;
 
  private:
+  std::optional<FramePosition> from_handler_search(const CodeBlob& blob) const;
   bool has_running_frame(const Machine& machine) const;
   std::optional<FramePosition> after_exit(Arrival arrival, const Lookahead& lookahead,
                                           bool is_adapter) const;
 
   std::optional<FramePosition> checked(const FramePosition& caller) const;
   bool is_plausible(const FramePosition& caller) const;
+  bool is_whole_frame(const CodeBlob& blob, const FramePosition& frame) const;
   bool is_plausible_in_blob(const CodeBlob& blob, const FramePosition& caller) const;
 
   const Layout& layout_;

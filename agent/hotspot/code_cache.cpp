@@ -35,6 +35,12 @@ bool CodeBlob::is_nmethod() const {
   return its_name == "nmethod" || its_name == "native nmethod";
 }
 
+bool CodeBlob::finds_exception_handler() const {
+  const std::string_view its_name = name();
+  return its_name.find("handle_exception") != std::string_view::npos ||
+         its_name.find("forward_exception") != std::string_view::npos;
+}
+
 CodeCache::CodeCache(const Layout& layout)
     : layout_(layout), call_stub_return_(layout.anchor.call_stub_return.read()) {
   const uint64_t queue = layout.interpreter.queue.read();

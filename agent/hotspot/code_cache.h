@@ -28,6 +28,7 @@ class CodeBlob {
 
   bool is_nmethod() const;
   bool is_adapter() const { return name().starts_with("I2C/C2I"); }
+  bool finds_exception_handler() const;
   bool replaces_frames() const {
     return name() == "DeoptimizationBlob" || name() == "UncommonTrapBlob";
   }

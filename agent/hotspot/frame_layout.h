@@ -18,6 +18,10 @@ struct FramePosition {
   uint64_t pc = 0;
   uint64_t sp = 0;
   uint64_t fp = 0;
+
+  // The last of the `caller_sp_registers`, if it is known. The interpreter's entries for Math's
+  // functions have no frame, and keep it across their call of a stub.
+  uint64_t caller_sp = 0;
 };
 
 // Offsets from the frame pointer of an interpreted frame.

@@ -107,6 +107,7 @@ std::optional<EntryId> JavaFrames::with_inlined(const Nmethod& nmethod, const Fr
   Nmethod::Scope scope = {nmethod.method(), unknown_position, 0};
   if (const uint32_t innermost = nmethod.find_scope(pc)) {
     scope = nmethod.read_scope(innermost);
+    scope.bytecode_index = scope.position(true);
   }
 
   const std::span<Scope> scopes = trace.workspace().scopes;

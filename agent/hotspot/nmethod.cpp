@@ -83,7 +83,7 @@ Nmethod::Scope Nmethod::read_scope(uint32_t scope) const {
   // Both count from one. Position zero is the method's entry, before its first bytecode.
   const uint64_t metadata = layout_.nmethod.metadata.of(address_);
   return {.method = method_number != 0 ? peek(metadata + uint64_t{8} * (method_number - 1)) : 0,
-          .bytecode_index = static_cast<int32_t>(position != 0 ? position - 1 : 0),
+          .bytecode_index = static_cast<int32_t>(position - 1),
           .caller = caller,
           .method_number = method_number};
 }

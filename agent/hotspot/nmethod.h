@@ -1,6 +1,8 @@
 // A view of one compilation of a Java method, and of its debug data.
 #pragma once
 
+#include <algorithm>
+
 #include "agent/hotspot/code_cache.h"
 
 namespace hotlens::agent {
@@ -10,9 +12,14 @@ class Nmethod {
   // One method of an inline chain.
   struct Scope {
     uint64_t method;
-    int32_t bytecode_index;
+    int32_t bytecode_index;  // Negative before the first bytecode.
     uint32_t caller;         // Zero for the outermost.
     uint32_t method_number;  // The same for all scopes of one method.
+
+    // No call is made before the first bytecode, but JDK 8 says so when it has lost the place.
+    int32_t position(bool is_innermost) const {
+      return is_innermost ? std::max(bytecode_index, 0) : bytecode_index;
+    }
   };
 
   // It describes the code between the one before and `end_offset`.

@@ -33,7 +33,7 @@ class ScopePacker {
 
     for (size_t index = chain_.size() - *added; index < chain_.size(); ++index) {
       chain_[depth_] = chain_[index];
-      if (!put_scope(nmethod_.read_scope(chain_[depth_++]))) {
+      if (!put_scope(nmethod_.read_scope(chain_[depth_++]), index + 1 == chain_.size())) {
         return false;
       }
     }
@@ -75,7 +75,7 @@ class ScopePacker {
     return method;
   }
 
-  bool put_scope(const Nmethod::Scope& scope) {
+  bool put_scope(const Nmethod::Scope& scope, bool is_innermost) {
     const EntryId method = method_of(scope);
     if (method == 0) {
       return false;
@@ -83,8 +83,8 @@ class ScopePacker {
 
     const auto description = MethodDescription::decode(trace_.entries()[method]);
     put(method);
-    put(scope.bytecode_index);
-    put(std::max(description.line_at(scope.bytecode_index), 0));
+    put(std::max(scope.bytecode_index, 0));
+    put(std::max(description.line_at(scope.position(is_innermost)), 0));
     return true;
   }
 

@@ -74,6 +74,10 @@ class Walker::Walk {
     registers_.forget_all_but(host_roles.stack_pointer);
     registers_.set(host_roles.stack_pointer, frame.sp);
     registers_.set(host_roles.frame_pointer, frame.fp);
+    if (frame.caller_sp != 0) {
+      registers_.set(caller_sp_registers.back(), frame.caller_sp);
+    }
+
     registers_.program_counter = {{frame.pc}, AddressRole::return_address};
     origin_ = origin;
     return std::nullopt;

@@ -60,8 +60,10 @@ def check_calls(recording, jdk, class_path):
 
     checked, wrong = 0, Counter()
     for count, owner, name, descriptor, index, line, callee in rows:
-        # The native method that starts a virtual thread has no bytecode.
-        if name != "enterSpecial" and (method := methods.get((owner, name, descriptor))):
+        # The native method that starts a virtual thread has no bytecode. An unknown place, with
+        # no line, claims nothing.
+        is_placed = name != "enterSpecial" and (index, line) != ("-1", "-1")
+        if is_placed and (method := methods.get((owner, name, descriptor))):
             checked += int(count)
             if not is_right(*method, int(index), int(line), callee):
                 wrong[f"{owner}.{name} at {index}, line {line}, calls {callee}"] += int(count)

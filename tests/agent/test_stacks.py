@@ -77,6 +77,15 @@ def test_every_call_in_javac_is_one_that_the_bytecode_makes(work):
     assert not wrong
 
 
+@pytest.mark.parametrize("mode", ["-Xint", "-XX:TieredStopAtLevel=3", "-XX:-TieredCompilation"])
+def test_walks_through_the_stubs_that_throw_and_compute(work, mode):
+    stacks = work.profile(f"{mode} -XX:-StackTraceInThrowable RarePaths", "interval=200us")
+    incomplete = sum(count for stack, count in stacks.items() if "[incomplete" in stack[0])
+
+    assert samples_in(stacks, "RarePaths.run") > 100
+    assert incomplete <= 5 + 0.005 * sum(stacks.values())
+
+
 @pytest.mark.parametrize("collector", ["G1", "Z"])
 def test_stays_right_while_classes_unload_and_frames_change(work, collector):
     options = f"-XX:+UnlockExperimentalVMOptions -XX:+Use{collector}GC"
