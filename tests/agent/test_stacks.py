@@ -5,6 +5,7 @@ import time
 
 import pytest
 from bytecode import check_calls
+from running_jvm import samples_in
 
 
 def only(stacks, frame):
