@@ -26,7 +26,8 @@ Result<std::string> print_answer(const std::string& text, const std::string& pat
     std::printf("%s\n", text.c_str());
     std::fflush(stdout);
   } else if (is_recording(path)) {
-    return Error{"the answer would overwrite the recording " + path + ": give another file, or none"};
+    return Error{"the answer would overwrite the recording " + path +
+                 ": give another file, or none"};
   } else if (!write_text_file(path, text + "\n")) {
     return Error::from_errno("cannot write to " + path);
   }

@@ -16,7 +16,8 @@ struct Threshold {
 };
 
 constexpr Threshold thresholds[] = {
-    {"lock", &EventOptions::lock_interval_ns, 10 * millisecond_ns, time_units, "a time such as 10ms"},
+    {"lock", &EventOptions::lock_interval_ns, 10 * millisecond_ns, time_units,
+     "a time such as 10ms"},
     {"socket", &EventOptions::socket_interval_ns, millisecond_ns, time_units, "a time such as 1ms"},
     {"queue", &EventOptions::queue_interval_ns, 10 * millisecond_ns, time_units,
      "a time such as 1ms"},

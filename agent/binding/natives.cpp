@@ -1,8 +1,8 @@
 #include "agent/binding/natives.h"
 
 #include "agent/connection.h"
-#include "agent/jvm/attachment.h"
 #include "agent/events/queue_sampler.h"
+#include "agent/jvm/attachment.h"
 #include "agent/labels/label_keys.h"
 #include "agent/labels/thread_labels.h"
 #include "agent/output/modified_utf8.h"

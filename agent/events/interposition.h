@@ -18,8 +18,10 @@ struct Interposer {
   std::string_view family;
 
   template <typename Function, typename Hook>
-  static Interposer of(std::string_view name, Function* original, Hook* hook, std::string_view family = {}) {
-    return {name, reinterpret_cast<void*>(original), reinterpret_cast<void*>(hook), family.empty() ? name : family};
+  static Interposer of(std::string_view name, Function* original, Hook* hook,
+                       std::string_view family = {}) {
+    return {name, reinterpret_cast<void*>(original), reinterpret_cast<void*>(hook),
+            family.empty() ? name : family};
   }
 };
 

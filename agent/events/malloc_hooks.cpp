@@ -97,8 +97,9 @@ void* hooked_realloc(void* block, size_t size) {
 }
 
 void unmap(void* address, size_t size, uint64_t time_ns = UINT64_MAX) {
-  pass_gate(
-      [&](NativeMemory& target) { target.note_unmap(reinterpret_cast<uint64_t>(address), size, time_ns); });
+  pass_gate([&](NativeMemory& target) {
+    target.note_unmap(reinterpret_cast<uint64_t>(address), size, time_ns);
+  });
 }
 
 // A reservation takes no memory, and the JVM commits its heap and code cache with MAP_FIXED.

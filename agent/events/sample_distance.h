@@ -2,8 +2,8 @@
 // drawn anew at any object without bias.
 //
 // JDK 11 to 24 lose count of it whenever an object goes outside the thread's buffer. With small
-// buffers or many large arrays, some sizes are then off by 40%. So the agent draws it at each object
-// that does not fit.
+// buffers or many large arrays, some sizes are then off by 40%. So the agent draws it at each
+// object that does not fit.
 //
 // JDK 25 counts on while nobody samples, and keeps a distance that was drawn for another interval.
 // So the agent draws it once for each thread that is there at the start.

@@ -56,8 +56,7 @@ class SocketSampler final : public EventSource {
   // The JVM's own socket is that of the attach protocol. A sanitizer wraps the calls themselves.
   static Interposition::Filter is_wanted(const Jvm& jvm) {
     return [&jvm](const LoadedLibrary& library) {
-      return !library.holds(jvm.some_function()) &&
-             !library.holds(reinterpret_cast<void*>(recv));
+      return !library.holds(jvm.some_function()) && !library.holds(reinterpret_cast<void*>(recv));
     };
   }
 
@@ -123,23 +122,24 @@ int hooked_poll(pollfd* descriptors, nfds_t count, int timeout_ms) {
 
 std::vector<Interposer> interposers() {
   using Send = const void*;
-  return {Interposer::of("read", read, transfer<reading, read, void*, size_t>),
-          Interposer::of("readv", readv, transfer<reading, readv, const iovec*, int>),
-          Interposer::of("recv", recv, transfer<reading, recv, void*, size_t, int>),
-          Interposer::of("recvfrom", recvfrom,
-                         transfer<reading, recvfrom, void*, size_t, int, sockaddr*, socklen_t*>),
-          Interposer::of("recvmsg", recvmsg, transfer<reading, recvmsg, msghdr*, int>),
-          Interposer::of("write", write, transfer<writing, write, Send, size_t>),
-          Interposer::of("writev", writev, transfer<writing, writev, const iovec*, int>),
-          Interposer::of("send", send, transfer<writing, send, Send, size_t, int>),
-          Interposer::of("sendto", sendto,
-                         transfer<writing, sendto, Send, size_t, int, const sockaddr*, socklen_t>),
-          Interposer::of("sendmsg", sendmsg, transfer<writing, sendmsg, const msghdr*, int>),
-          Interposer::of("sendfile", sendfile, transfer<writing, sendfile, int, off_t*, size_t>),
+  return {
+      Interposer::of("read", read, transfer<reading, read, void*, size_t>),
+      Interposer::of("readv", readv, transfer<reading, readv, const iovec*, int>),
+      Interposer::of("recv", recv, transfer<reading, recv, void*, size_t, int>),
+      Interposer::of("recvfrom", recvfrom,
+                     transfer<reading, recvfrom, void*, size_t, int, sockaddr*, socklen_t*>),
+      Interposer::of("recvmsg", recvmsg, transfer<reading, recvmsg, msghdr*, int>),
+      Interposer::of("write", write, transfer<writing, write, Send, size_t>),
+      Interposer::of("writev", writev, transfer<writing, writev, const iovec*, int>),
+      Interposer::of("send", send, transfer<writing, send, Send, size_t, int>),
+      Interposer::of("sendto", sendto,
+                     transfer<writing, sendto, Send, size_t, int, const sockaddr*, socklen_t>),
+      Interposer::of("sendmsg", sendmsg, transfer<writing, sendmsg, const msghdr*, int>),
+      Interposer::of("sendfile", sendfile, transfer<writing, sendfile, int, off_t*, size_t>),
 #ifdef __GLIBC__
-          Interposer::of("sendfile64", sendfile64, transfer<writing, sendfile64, int, off_t*, size_t>),
+      Interposer::of("sendfile64", sendfile64, transfer<writing, sendfile64, int, off_t*, size_t>),
 #endif
-          Interposer::of("poll", poll, hooked_poll)};
+      Interposer::of("poll", poll, hooked_poll)};
 }
 
 }  // namespace

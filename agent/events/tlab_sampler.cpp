@@ -89,8 +89,9 @@ class TlabSampler final : public EventSource {
 }  // namespace
 
 StartedSource start_tlab_sampler(const SourceSetup& setup) {
-  const auto fields =
-      setup.sink.walks_by_itself() ? AllocationFields::find(setup.jvm.read_structs()) : std::nullopt;
+  const auto fields = setup.sink.walks_by_itself()
+                          ? AllocationFields::find(setup.jvm.read_structs())
+                          : std::nullopt;
   if (!fields || !fields->desired_words.exists()) {
     return Error{"before JDK 11, alloc needs HotSpot and the agent's own stack walker"};
   }

@@ -23,7 +23,8 @@ Word fp_of(const Machine& machine) {
 }
 
 FramePosition position(Word pc, Word sp, const Machine& machine) {
-  return {pc.value_or(0) & host_roles.address_mask, sp.value_or(0), fp_of(machine).value_or(0), machine.get(caller_sp_registers.back()).value_or(0)};
+  return {pc.value_or(0) & host_roles.address_mask, sp.value_or(0), fp_of(machine).value_or(0),
+          machine.get(caller_sp_registers.back()).value_or(0)};
 }
 
 // Where the code that is jumped to will return.
@@ -237,8 +238,8 @@ std::optional<FramePosition> CallerSearch::from_stub(const CodeBlob& blob) const
   Arrival arrival = run();
 
   // C1's stubs pass an exception on with their frame in place. Those that throw never return.
-  const auto next = arrival == Arrival::jumped_out ? code_.find(lookahead.target().value_or(0))
-                                                   : std::nullopt;
+  const auto next =
+      arrival == Arrival::jumped_out ? code_.find(lookahead.target().value_or(0)) : std::nullopt;
   if (next && next->finds_exception_handler()) {
     return checked(caller_by_size(lookahead.machine(), fp_of(lookahead.machine()).value_or(0), 16));
   }

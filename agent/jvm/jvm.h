@@ -16,7 +16,9 @@ struct Jvm {
   void learn_threads(JNIEnv* jni);
 
   // Tells which library is the JVM.
-  void* some_function() const { return reinterpret_cast<void*>(jvmti->functions->GetVersionNumber); }
+  void* some_function() const {
+    return reinterpret_cast<void*>(jvmti->functions->GetVersionNumber);
+  }
 
   // Read anew at each call: few need them after the start, and they are large.
   VmStructs read_structs() const;

@@ -26,7 +26,8 @@ MethodPools::Symbol& MethodPools::use_symbol(std::string_view text) {
   const auto key = static_cast<uint32_t>(symbol_keys_.size() + 1);
   symbols_.add(key).put_utf8(to_utf8(text));
   const bool lasts = entries_.holds(text.data());
-  return symbol_keys_[lasts ? text : std::string_view(symbol_texts_.emplace_back(text))] = {.key = key};
+  return symbol_keys_[lasts ? text : std::string_view(symbol_texts_.emplace_back(text))] = {
+             .key = key};
 }
 
 uint32_t MethodPools::use_class(std::string_view name) {

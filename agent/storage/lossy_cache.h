@@ -31,7 +31,9 @@ class LossyCache {
     return item.value;
   }
 
-  void prefetch(uint64_t address) const { __builtin_prefetch(&slots_[index_of(address)]); }
+  void prefetch(uint64_t address) const {
+    __builtin_prefetch(&slots_[index_of(address)]);
+  }
 
   void store(uint64_t address, uint64_t stamp, const Value& value) {
     Slot& slot = slots_[index_of(address)];

@@ -92,6 +92,13 @@ def test_a_task_takes_its_labels_along_and_its_wait_is_recorded(api, walker):
     assert api.stacks("out.jfr", "-e", "queue").total() >= 300_000_000
 
 
+def test_a_worker_of_the_common_pool_keeps_one_set_of_labels(api):
+    api.java("start,interval=1ms,file=out.jfr", "Labelled commonPool")
+
+    assert places(api, "inOuter") == {"Outer"}
+    assert places(api, "inNothing") == {NONE}
+
+
 def test_no_event_is_lost_or_doubled_at_a_rotation_or_a_dump(api):
     total = api.java("start,queue=0,loop=20ms,file=out/%n.jfr", "Labelled numbered").stdout
 

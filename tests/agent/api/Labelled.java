@@ -14,6 +14,7 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.Future;
 
 /** Each public method is a scenario. Work in a method `inX` is done with the label place=X. */
@@ -232,6 +233,35 @@ public final class Labelled {
     }
     isQueued.countDown();
     pool.shutdown();
+  }
+
+  /** The pool erases thread-locals between tasks, and other threads hold the quick places. */
+  public static void commonPool() throws Exception {
+    System.setProperty("java.util.concurrent.ForkJoinPool.common.parallelism", "1");
+    List<Thread> others = new ArrayList<>();
+    for (int count = 0; count < 1100; count++) {
+      others.add(new Thread(() -> OTHER.set("taken")));
+      others.get(count).start();
+      others.get(count).join();
+    }
+
+    runInCommonPool(() -> PLACE.set("Outer"));
+    Thread.sleep(100);
+    runInCommonPool(() -> {
+      inOuter();
+      PLACE.set(null);
+      inNothing();
+    });
+    sink = others;
+  }
+
+  static void runInCommonPool(Runnable task) throws InterruptedException {
+    CountDownLatch done = new CountDownLatch(1);
+    ForkJoinPool.commonPool().execute(() -> {
+      task.run();
+      done.countDown();
+    });
+    done.await();
   }
 
   /** 20,000 waits of 1 ms, each with a label of its own, between rotations and dumps. */
