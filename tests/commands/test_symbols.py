@@ -7,6 +7,7 @@ from pathlib import Path
 
 import compare_symbolizer
 import pytest
+from listings import address_of, write_samples
 from perf_file import (
     CONTEXT_KERNEL,
     KERNEL,
@@ -351,6 +352,18 @@ def test_split_dwarf_gives_inlines_or_names_the_missing_file(work, version):
     assert work.stacks().share_ending(*NOT_INLINED) > 0.9
     assert "inline.dwo is gone" in notes(work)
     assert "inlined frames are missing" in work.hotlens("report").stderr
+
+
+@pytest.mark.parametrize(
+    "build", ["gcc -gdwarf-4 -o made/x.o", "gcc -g -o $PWD/made/x.o", "clang -g -o $PWD/made/x.o"]
+)
+def test_split_dwarf_is_found_by_its_file_name_alone(work, build):
+    work.shell(f"""mkdir made; {build} -O2 -gsplit-dwarf -c inline.c
+        gcc -gz made/x.o -o app; mv made kept""")
+    write_samples(work, address_of(work / "app", "hot", "dec"))
+
+    assert "x.dwo is gone" in notes(work)
+    assert INLINED[-1] in work.stacks("--debug-dir", "kept").frames() - work.stacks().frames()
 
 
 def test_a_dwarf_package_gives_inlines_or_names_the_library_that_is_too_old(work):

@@ -6,8 +6,27 @@
 #include <gelf.h>
 #include <unistd.h>
 
+#include "support/file.h"
+
 namespace hotlens {
 namespace {
+
+void replace_content(Elf_Scn* section, Bytes content) {
+  GElf_Shdr header;
+  if (gelf_getshdr(section, &header) == nullptr) {
+    return;
+  }
+  header.sh_flags &= ~uint64_t{SHF_COMPRESSED};
+  gelf_update_shdr(section, &header);
+
+  // Versions of libdw differ in which of the two they ask for.
+  for (Elf_Data* data : {elf_rawdata(section, nullptr), elf_getdata(section, nullptr)}) {
+    if (data != nullptr) {
+      data->d_buf = const_cast<uint8_t*>(content.data());
+      data->d_size = content.size();
+    }
+  }
+}
 
 // Changes libelf's private copy of a section header, so that libdw finds a compressed section
 // already unpacked and does not see the others. It would unpack them all, again for each handle,
@@ -28,26 +47,27 @@ void prepare_section(const DwarfImage& image, Elf* elf, size_t index, bool with_
     gelf_update_shdr(section, &header);
     return;
   }
-  if (!is_dwarf || !is_compressed(known)) {
-    return;
+  if (is_dwarf && is_compressed(known)) {
+    replace_content(section, image.section(index));
   }
+}
 
-  header.sh_flags &= ~uint64_t{SHF_COMPRESSED};
-  gelf_update_shdr(section, &header);
+// Each string keeps its place, so other strings that share the end of a name may be spoilt.
+std::string without_folders_of_split_files(std::string strings) {
+  constexpr std::string_view ending = {".dwo\0", 5};
 
-  // Versions of libdw differ in which of the two they ask for.
-  const Bytes content = image.section(index);
-  for (Elf_Data* data : {elf_rawdata(section, nullptr), elf_getdata(section, nullptr)}) {
-    if (data != nullptr) {
-      data->d_buf = const_cast<uint8_t*>(content.data());
-      data->d_size = content.size();
-    }
+  for (size_t end = 0; (end = strings.find(ending, end)) != std::string::npos;) {
+    const size_t start = strings.rfind('\0', end) + 1;
+    end += ending.size();
+    const std::string name(file_name_of(std::string_view(strings).substr(start, end - start)));
+    strings.replace(start, name.size(), name);
   }
+  return strings;
 }
 
 }  // namespace
 
-DwarfHandle::DwarfHandle(const DwarfImage& image, bool with_lines, const std::string& neighbour) {
+DwarfHandle::DwarfHandle(const DwarfImage& image, bool with_lines, const SplitPlace& place) {
   // libdw needs a real file, beside which it looks for .dwo and .dwp files.
   const MappedFile* mapping = image.file().mapping();
   auto opened = File::open_regular(image.file().path());
@@ -62,8 +82,15 @@ DwarfHandle::DwarfHandle(const DwarfImage& image, bool with_lines, const std::st
     prepare_section(image, elf_, index, with_lines);
   }
 
+  const ElfView& view = image.file().view();
+  if (const ElfSection* strings = place.is_flat ? view.find_section(".debug_str") : nullptr) {
+    const size_t index = strings - view.sections().data();
+    strings_ = without_folders_of_split_files(std::string(as_text(image.section(index))));
+    replace_content(elf_getscn(elf_, index), as_bytes(strings_));
+  }
+
   // libdw takes the folder from the descriptor, which libelf no longer reads once it has mapped it.
-  if (!neighbour.empty()) {
+  if (const std::string& neighbour = place.neighbour; !neighbour.empty()) {
     const File other(open(neighbour.c_str(), O_PATH | O_NOFOLLOW | O_CLOEXEC), neighbour);
     dup3(other.descriptor(), file_.descriptor(), O_CLOEXEC);
   }

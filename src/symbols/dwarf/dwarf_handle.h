@@ -10,10 +10,15 @@ struct Elf;
 
 namespace hotlens {
 
+// Where libdw is to look for .dwo files, if not beside the image's file.
+struct SplitPlace {
+  std::string neighbour;  // Anything in that folder.
+  bool is_flat = false;   // They lie directly in it, whatever folders their names have.
+};
+
 class DwarfHandle {
  public:
-  // libdw looks for .dwo files beside the image's file, or else beside `neighbour`.
-  DwarfHandle(const DwarfImage& image, bool with_lines, const std::string& neighbour = "");
+  DwarfHandle(const DwarfImage& image, bool with_lines, const SplitPlace& place = {});
   DwarfHandle(const DwarfHandle&) = delete;
   ~DwarfHandle();
 
@@ -22,6 +27,7 @@ class DwarfHandle {
 
  private:
   File file_;
+  std::string strings_;  // Only for a flat place.
   Elf* elf_ = nullptr;
   Dwarf* dwarf_ = nullptr;
   std::unique_ptr<DwarfHandle> supplement_;

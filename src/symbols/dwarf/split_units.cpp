@@ -3,6 +3,8 @@
 #include <dwarf.h>
 #include <fmt/core.h>
 
+#include "support/file.h"
+
 namespace hotlens {
 namespace {
 
@@ -31,20 +33,28 @@ std::optional<Dwarf_Die> SplitUnits::find(Dwarf_Die& skeleton) {
   const std::string name = name_of_file(skeleton);
 
   for (const std::string& folder : folders_) {
-    if (split || name.empty() || !file_status(fmt::format("{}/{}", folder, name))) {
-      continue;
-    }
-
-    const std::string neighbour = fmt::format(
-        "{}/{}", folder, name.substr(0, name.find('/', name.starts_with("./") ? 2 : 0)));
-    Dwarf* dwarf = handles_.try_emplace(folder, image_, with_lines_, neighbour).first->second.get();
-
-    Dwarf_Die same;
-    if (dwarf != nullptr && dwarf_offdie(dwarf, dwarf_dieoffset(&skeleton), &same) != nullptr) {
-      split = ask_libdw(same);
-    }
+    split = split ? split : find_in(folder, name, false, skeleton);
+    split = split ? split : find_in(folder, file_name_of(name), true, skeleton);
   }
   return split;
+}
+
+std::optional<Dwarf_Die> SplitUnits::find_in(const std::string& folder, std::string_view name,
+                                             bool is_flat, Dwarf_Die& skeleton) {
+  if (name.empty() || name.starts_with('/') || !file_status(fmt::format("{}/{}", folder, name))) {
+    return std::nullopt;
+  }
+
+  const std::string_view first_part =
+      name.substr(0, name.find('/', name.starts_with("./") ? 2 : 0));
+  const SplitPlace place = {fmt::format("{}/{}", folder, first_part), is_flat};
+  Dwarf* dwarf =
+      handles_.try_emplace({folder, is_flat}, image_, with_lines_, place).first->second.get();
+
+  Dwarf_Die same;
+  const bool is_found =
+      dwarf != nullptr && dwarf_offdie(dwarf, dwarf_dieoffset(&skeleton), &same) != nullptr;
+  return is_found ? ask_libdw(same) : std::nullopt;
 }
 
 std::string SplitUnits::explain_missing(Dwarf_Die& skeleton) const {
@@ -58,9 +68,8 @@ std::string SplitUnits::explain_missing(Dwarf_Die& skeleton) const {
   const std::string name = name_of_file(skeleton);
   return fmt::format(
       "inlined frames are missing: the split DWARF file {} is gone or from another build; put it "
-      "back where it was compiled{}",
-      name.empty() ? "that it names" : name,
-      name.starts_with('/') ? "" : ", beside the binary, or under a --debug-dir");
+      "back where it was compiled, or pass its folder as --debug-dir DIR",
+      name.empty() ? "that it names" : name);
 }
 
 }  // namespace hotlens

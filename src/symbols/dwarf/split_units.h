@@ -23,10 +23,13 @@ class SplitUnits {
   std::string explain_missing(Dwarf_Die& skeleton) const;
 
  private:
+  std::optional<Dwarf_Die> find_in(const std::string& folder, std::string_view name, bool is_flat,
+                                   Dwarf_Die& skeleton);
+
   const DwarfImage& image_;
   bool with_lines_;
   std::span<const std::string> folders_;
-  std::map<std::string, DwarfHandle> handles_;  // By folder.
+  std::map<std::pair<std::string, bool>, DwarfHandle> handles_;  // By folder, and whether flat.
 };
 
 }  // namespace hotlens
