@@ -155,8 +155,11 @@ std::vector<const Comparison::Row*> rows_by_interest(const Comparison& compariso
   }
 
   std::ranges::stable_sort(rows, std::greater(), [](const Comparison::Row* row) {
+    // Otherwise noise in the self cost would order the rows whose total alone has changed.
+    const bool goes_by_total = !row->self.is_significant() && row->total.is_significant();
     return std::tuple(row->self.cost.is_significant, row->total.cost.is_significant,
-                      row->self.is_significant() || row->total.is_significant());
+                      row->self.is_significant(), goes_by_total,
+                      goes_by_total ? std::abs(row->total.cost.change()) : 0);
   });
   return rows;
 }
