@@ -35,7 +35,8 @@ std::string fix_for_small_copy(const Metadata& metadata) {
 std::optional<std::string> fix_for_go(StackEnd reason, bool is_own) {
   if (reason == StackEnd::stack_not_captured) {
     return is_own ? "Go runs C, and parts of its runtime, on another stack, from which only frame "
-                    "pointers lead back. Build with CGO_CFLAGS='-O2 -g -fno-omit-frame-pointer'."
+                    "pointers lead back, on x86-64. Build with CGO_CFLAGS='-O2 -g "
+                    "-fno-omit-frame-pointer'."
                   : "Go runs C, and parts of its runtime, on another stack, and perf copies only "
                     "that one. Use hotlens record.";
   }

@@ -35,8 +35,9 @@ StackEnd splice_chain(FrameList& list, const RecordedChain& chain, const StackMe
       end == StackEnd::stack_copy_too_small || end == StackEnd::stack_not_captured;
 
   end = has_switched ? StackEnd::stack_not_captured : end;
-  const auto position =
-      has_switched || has_run_off ? position_of(record, chain, memory) : std::nullopt;
+  // On AArch64, Go saves the frame pointer below its frame, and a walk does not restore it.
+  const bool may_splice = architecture == Architecture::x86_64 && (has_switched || has_run_off);
+  const auto position = may_splice ? position_of(record, chain, memory) : std::nullopt;
   if (!position) {
     return end;
   }

@@ -2,6 +2,7 @@
 
 #include <elf.h>
 
+#include <algorithm>
 #include <array>
 
 #include "core/elf/relocations.h"
@@ -71,7 +72,9 @@ std::optional<Fields> find_module_data(const ElfView& binary, ElfAddress header,
 
   for (size_t index = 0; index + field_count <= words.size(); ++index) {
     if (words[index] == header.value && words[index + names_field] == names.value) {
-      return load<Fields>(bytes_of(words[index]).data());
+      Fields fields;
+      std::copy_n(&words[index], field_count, fields.begin());
+      return fields;
     }
   }
   return std::nullopt;
