@@ -10,13 +10,14 @@ from recording import DATA, record
 from workspace import is_whole
 
 GO = os.environ.get("HOTLENS_TEST_GO", "go")
+WITH_BUILD_ID = "-ldflags=-B=0x0123456789abcdef"
 FRAME_POINTER, STACK_POINTER, PROGRAM_COUNTER = 6, 7, 8
 
 
-def build(work, options="", files="main.go", environment="", strip="strip"):
+def build(work, options="", files="main.go", environment=""):
     """Leaves `full`, and the same code as `app`, stripped."""
     work.shell(f"""cd go; export GOCACHE=${{HOTLENS_TEST_GOCACHE:-$PWD/cache}} GOFLAGS=
-        {environment} {GO} build {options} -o ../full {files}; {strip} ../full -o ../app""")
+        {environment} {GO} build {options} -o ../full {files}; strip ../full -o ../app""")
 
 
 def functions_of(work, *prefixes):
@@ -34,9 +35,9 @@ def places(work, binary):
     return found
 
 
-@pytest.mark.parametrize("linking", ["", "-buildmode=pie -ldflags=-linkmode=external"])
+@pytest.mark.parametrize("linking", [WITH_BUILD_ID, "-buildmode=pie -ldflags=-linkmode=external"])
 def test_a_stripped_program_has_the_frames_and_lines_that_its_dwarf_gave(work, linking):
-    build(work, f"{linking} -buildvcs=false" if linking else "-ldflags=-B=0x0123456789abcdef")
+    build(work, linking)
 
     expected = places(work, "full")
     assert places(work, "app") == expected
@@ -47,7 +48,7 @@ def test_a_stripped_program_has_the_frames_and_lines_that_its_dwarf_gave(work, l
 
 @pytest.fixture(scope="module")
 def built(shared_work):
-    build(shared_work, "-ldflags=-B=0x0123456789abcdef")
+    build(shared_work, WITH_BUILD_ID)
     return shared_work
 
 
@@ -58,6 +59,15 @@ def test_names_that_look_like_parts_of_c_functions_stay_whole(built):
     assert {row["name"] for row in built.json("report")["rows"]} >= {"main.cold", "runtime.clone"}
 
 
+def test_sources_of_a_trimmed_build_are_asked_for(work):
+    build(work, f"{WITH_BUILD_ID} -gcflags=-trimpath=$PWD")
+    write_samples(work, extent_of(work / "full", "main.traceback")[0])
+    (work / "go").rename(work / "moved")
+
+    assert "these paths as --source-path" in work.hotlens("annotate").stdout
+    assert "func traceback()" in work.hotlens("annotate", "--source-path", "moved").stdout
+
+
 def test_growing_the_stack_is_no_loop(built):
     write_samples(built, extent_of(built / "full", "main.cold")[0])
 
@@ -65,9 +75,8 @@ def test_growing_the_stack_is_no_loop(built):
 
 
 def sample_with_stack(perf, address, stack, frame_pointer, chain=()):
-    registers = pf.words(2, frame_pointer, 0x7000, address)
-    copy = pf.words(8 * len(stack) + 8, *stack, 0, 8 * len(stack))
-    return perf.sample(address, *chain, user_state=registers + copy)
+    state = pf.user_state([frame_pointer, 0x7000, address], pf.words(*stack))
+    return perf.sample(address, *chain, user_state=state)
 
 
 def write_with_stacks(work, *samples):

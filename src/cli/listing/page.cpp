@@ -27,6 +27,21 @@ std::string describe_missing(const std::string& path, const SourceFile& file) {
   return fmt::format("{}: {}", path, fmt::join(outcomes, "; "));
 }
 
+std::optional<std::string_view> fix_for_language(std::string_view missing_path) {
+  if (missing_path.ends_with(".java")) {
+    return "Pass a folder, a jar or the JDK's src.zip as --source-path.";
+  }
+  if (missing_path.ends_with(".go") && !missing_path.starts_with('/')) {
+    return "Pass the folder above these paths as --source-path: for Go's own, $(go env "
+           "GOROOT)/src.";
+  }
+  if (missing_path.starts_with("/rustc/")) {
+    return "For Rust's library, run `rustup component add rust-src` and pass --source-map "
+           "/rustc/HASH=$(rustc --print sysroot)/lib/rustlib/src/rust";
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 StyledLine& StyledLine::add(std::string_view text, Style style) {
@@ -149,10 +164,13 @@ void print_listing_notes(const Listing& listing, std::span<const Measure> measur
 
 void print_source_notes(const Listing& listing, const ListedSources& sources, Page& page) {
   size_t missing = 0;
-  bool lacks_java = false;
+  std::string_view fix =
+      "Pass --source-map OLD=NEW for a tree that has moved, or set DEBUGINFOD_URLS.";
 
   for (const auto& [id, file] : sources.looked_up()) {
-    lacks_java |= file.state == SourceState::missing && listing.files[id].path.ends_with(".java");
+    if (const std::string& path = listing.files[id].path; file.state == SourceState::missing) {
+      fix = fix_for_language(path).value_or(fix);
+    }
 
     if (file.state == SourceState::differs) {
       page.print_note("source:",
@@ -172,11 +190,7 @@ void print_source_notes(const Listing& listing, const ListedSources& sources, Pa
   if (missing != 0) {
     const size_t others = missing - std::min(missing, most_missing_sources);
     const std::string rest = others != 0 ? count_of(others, "more file") + " not found. " : "";
-    page.print_note(
-        "       ",
-        rest + (lacks_java ? "Pass a folder, a jar or the JDK's src.zip as --source-path."
-                           : "Pass --source-map OLD=NEW for a tree that has moved, or set "
-                             "DEBUGINFOD_URLS."));
+    page.print_note("       ", rest + std::string(fix));
   }
 }
 
