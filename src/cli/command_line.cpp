@@ -6,6 +6,7 @@
 #include "cli/grammar.h"
 #include "cli/messages.h"
 #include "support/error.h"
+#include "support/memory_cap.h"
 #include "support/text.h"
 
 namespace hotlens::cli {
@@ -128,13 +129,15 @@ void check_arguments(int count, const char* const* arguments) {
 }
 
 int run(int count, const char* const* arguments) {
+  fit_allocator_to_cap();
+
   try {
     return parse_and_run(count, arguments);
   } catch (const Error& error) {
     print_error(error.what());
     return error.exit_status();
   } catch (const std::bad_alloc&) {
-    print_error("out of memory");
+    print_error(describe_memory_shortage());
   } catch (const std::exception& error) {
     print_error(error.what());
   }

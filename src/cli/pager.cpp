@@ -1,6 +1,5 @@
 #include "cli/pager.h"
 
-#include <fcntl.h>
 #include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -38,7 +37,7 @@ PagedOutput::PagedOutput(bool may_page)
   }
 
   text_ = File(descriptor, "the pager's input");
-  output_.emplace(File(fcntl(descriptor, F_DUPFD_CLOEXEC, 0), text_.name()));
+  output_.emplace(text_.duplicate());
   output_->set_destination(STDOUT_FILENO);
 }
 
@@ -49,7 +48,7 @@ void PagedOutput::show() {
   }
 
   // The recording is read, so standard input is free. system() leaves Ctrl-C to the pager.
-  lseek(text_.descriptor(), 0, SEEK_SET);
+  text_.seek(0);
   dup2(text_.descriptor(), STDIN_FILENO);
 
   // Quit if it fits the screen, pass colours on, do not wrap, and leave the text on the screen.
@@ -60,7 +59,7 @@ void PagedOutput::show() {
 
   if (status == -1 || (WIFEXITED(status) && (WEXITSTATUS(status) == not_runnable_status ||
                                              WEXITSTATUS(status) == not_found_status))) {
-    lseek(text_.descriptor(), 0, SEEK_SET);
+    text_.seek(0);
     Output direct;
     direct.write(text_.read_all());
     direct.commit();

@@ -9,6 +9,8 @@
 
 #include "fleet/parquet.h"
 #include "support/error.h"
+#include "support/interruption.h"
+#include "support/mapped_file.h"
 #include "support/output.h"
 #include "support/text.h"
 
@@ -153,15 +155,12 @@ class PieceWriter {
 
     for (const auto& [table, content] : tables) {
       make_folder(folder_of(table));
-      const std::string path = folder_of(table) / file_name();
-
-      Output& output = outputs.emplace_back(path);
-      output.write_directly(as_bytes(content_of(*content)));
-      if (fdatasync(output.descriptor()) != 0) {
-        throw Error("{}: cannot write to it: {}", path, describe_errno());
-      }
+      Output& output = outputs.emplace_back(folder_of(table) / file_name());
+      output.write_directly(MappedFile(*content).bytes());
+      output.wait_for_disk();
     }
 
+    const Uninterrupted uninterrupted;
     for (Output& output : outputs) {
       output.commit();
     }

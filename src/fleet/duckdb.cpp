@@ -5,10 +5,10 @@
 #include <unistd.h>
 
 #include <cstdlib>
-#include <filesystem>
 #include <nlohmann/json.hpp>
 
 #include "support/error.h"
+#include "support/temporary_folder.h"
 #include "support/text.h"
 
 namespace hotlens::fleet {
@@ -19,8 +19,7 @@ constexpr std::pair<int, int> oldest_version = {1, 4};
 Error missing(std::string_view cause) {
   return Error(
       "Parquet needs the program duckdb, {}.{} or later, but {}. Install it from duckdb.org or "
-      "with "
-      "`micromamba install -c conda-forge duckdb-cli`, and put it on the PATH or in "
+      "with `micromamba install -c conda-forge duckdb-cli`, and put it on the PATH or in "
       "$HOTLENS_DUCKDB.",
       oldest_version.first, oldest_version.second, cause);
 }
@@ -48,27 +47,6 @@ class Descriptors {
   posix_spawn_file_actions_t actions_{};
 };
 
-// For what does not fit in memory.
-class SpillFolder {
- public:
-  SpillFolder() : path_(std::filesystem::temp_directory_path() / "hotlens-XXXXXX") {
-    if (mkdtemp(path_.data()) == nullptr) {
-      throw Error("{}: cannot make this folder: {}", path_, describe_errno());
-    }
-  }
-  SpillFolder(const SpillFolder&) = delete;
-
-  ~SpillFolder() {
-    std::error_code ignored;
-    std::filesystem::remove_all(path_, ignored);
-  }
-
-  const std::string& path() const { return path_; }
-
- private:
-  std::string path_;
-};
-
 // What follows the first paragraph quotes the SQL.
 std::string summarise(std::string_view message) {
   std::string summary(trim(message.substr(0, message.find("\n\n"))));
@@ -90,7 +68,7 @@ DuckDb::DuckDb(unsigned threads) : threads_(threads) {
 
 std::string DuckDb::run(std::string_view script, const std::vector<const File*>& files) const {
   // Otherwise it would download extensions, and spill into the working directory.
-  const SpillFolder spill;
+  const TemporaryFolder spill(temporary_directory() + "/hotlens-");
   std::string settings = fmt::format(
       "SET autoinstall_known_extensions = false; SET enable_progress_bar = false; "
       "SET temp_directory = {};",
@@ -107,7 +85,7 @@ std::string DuckDb::execute(std::vector<std::string> words, std::string_view inp
                             const std::vector<const File*>& files) const {
   const File streams[] = {File::temporary(), File::temporary(), File::temporary()};
   streams[STDIN_FILENO].write_all(as_bytes(input));
-  lseek(streams[STDIN_FILENO].descriptor(), 0, SEEK_SET);
+  streams[STDIN_FILENO].seek(0);
 
   Descriptors descriptors;
   for (const int number : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
@@ -130,9 +108,7 @@ std::string DuckDb::execute(std::vector<std::string> words, std::string_view inp
     throw missing(fmt::format("{} cannot be run: {}", program_, describe_errno(error)));
   }
 
-  int status = -1;
-  while (waitpid(child, &status, 0) < 0 && errno == EINTR) {
-  }
+  const int status = wait_for_child(child);
   if (status != 0) {
     const std::string message = summarise(content_of(streams[STDERR_FILENO]));
     throw Error("DuckDB: {}", WIFSIGNALED(status)
@@ -166,7 +142,7 @@ std::string valid_text(std::string_view text) {
 }
 
 std::string content_of(const File& file) {
-  lseek(file.descriptor(), 0, SEEK_SET);
+  file.seek(0);
   return file.read_all();
 }
 

@@ -1,6 +1,5 @@
 #include "fleet/parquet.h"
 
-#include <fcntl.h>
 #include <fmt/format.h>
 
 #include <nlohmann/json.hpp>
@@ -61,7 +60,7 @@ constexpr std::string_view parquet_options = "FORMAT parquet, COMPRESSION zstd, 
 // A file of rows for DuckDB to read.
 class Rows {
  public:
-  Rows() : output_(File(fcntl(file_.descriptor(), F_DUPFD_CLOEXEC, 0), file_.name())) {}
+  Rows() : output_(file_.duplicate()) {}
 
   Output& output() { return output_; }
   void add(const Json& row) {

@@ -6,6 +6,7 @@
 #include <array>
 
 #include "support/error.h"
+#include "support/memory_cap.h"
 #include "support/terminal.h"
 #include "views/page.h"
 
@@ -102,6 +103,8 @@ Response Site::answer(std::string_view route, const views::Query& query) const {
                 : refusal(404, "There is no such question.");
   } catch (const Error& error) {
     return refusal(error.exit_status() == 2 ? 400 : 422, error.what());
+  } catch (const std::bad_alloc&) {
+    return refusal(500, describe_memory_shortage());
   } catch (const std::exception& error) {
     return refusal(500, error.what());
   }

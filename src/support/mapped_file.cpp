@@ -47,7 +47,11 @@ MappedFile::MappedFile(const File& file) : name_(file.name()), status_(file.stat
     return;
   }
 
+  // Callers pass over a file that cannot be mapped, which must not depend on the memory left.
   void* memory = mmap(nullptr, status_.size, PROT_READ, MAP_PRIVATE, file.descriptor(), 0);
+  if (memory == MAP_FAILED && errno == ENOMEM) {
+    throw std::bad_alloc();
+  }
   if (memory == MAP_FAILED) {
     throw Error("{}: cannot map it into memory: {}", name_, describe_errno());
   }

@@ -4,15 +4,12 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include <atomic>
-#include <csignal>
 #include <cstdio>
 #include <filesystem>
-#include <mutex>
 #include <random>
-#include <vector>
 
 #include "support/error.h"
+#include "support/interruption.h"
 
 namespace hotlens {
 namespace {
@@ -39,37 +36,6 @@ bool replace(const std::string& from, const std::string& to) {
   return rename(from.c_str(), to.c_str()) == 0;
 }
 
-// Puts off the signals that would end the process, for as long as it lives.
-class Uninterrupted {
- public:
-  Uninterrupted() {
-    for (const int number : {SIGINT, SIGTERM, SIGHUP, SIGQUIT}) {
-      struct sigaction action = {};
-      if (sigaction(number, nullptr, &action) == 0 && action.sa_handler == SIG_DFL) {
-        signal(number, [](int received) { put_off = received; });
-        caught_.push_back(number);
-      }
-    }
-  }
-  Uninterrupted(const Uninterrupted&) = delete;
-
-  ~Uninterrupted() {
-    for (const int number : caught_) {
-      signal(number, SIG_DFL);
-    }
-    if (put_off != 0) {
-      raise(put_off);
-    }
-  }
-
- private:
-  static inline std::mutex mutex;
-  static inline std::atomic<int> put_off = 0;
-
-  std::lock_guard<std::mutex> lock_{mutex};
-  std::vector<int> caught_;
-};
-
 // A file without a name vanishes with the process, however that ends. NFS cannot make one.
 File create_unnamed(const std::string& path, mode_t mode) {
   const std::string folder(directory_of(path).empty() ? "/" : directory_of(path));
@@ -83,15 +49,6 @@ File create_unnamed(const std::string& path, mode_t mode) {
 bool link_unnamed(const File& file, const std::string& path) {
   const std::string link = fmt::format("/proc/self/fd/{}", file.descriptor());
   return linkat(AT_FDCWD, link.c_str(), AT_FDCWD, path.c_str(), AT_SYMLINK_FOLLOW) == 0;
-}
-
-void copy_content(const File& from, const File& to) {
-  std::vector<uint8_t> buffer(1 << 20);
-
-  lseek(from.descriptor(), 0, SEEK_SET);
-  while (const size_t size = from.read_some(buffer)) {
-    to.write_all({buffer.data(), size});
-  }
 }
 
 }  // namespace
@@ -140,7 +97,10 @@ void Output::replace_final_file() const {
   try {
     if (!link_unnamed(file_, partial)) {
       const int flags = O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC;
-      copy_content(file_, checked(open(partial.c_str(), flags, mode_), final_path_));
+      const File copy = checked(open(partial.c_str(), flags, mode_), final_path_);
+      file_.seek(0);
+      file_.copy_rest_to(copy);
+      copy.wait_for_disk();
     }
     if (!replace(partial, final_path_)) {
       throw Error("{}: cannot write to it: {}", final_path_, describe_errno());

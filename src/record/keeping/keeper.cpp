@@ -75,7 +75,7 @@ void Keeper::save(const std::string& name, Bytes content) const {
 void Keeper::attempt(const std::function<void()>& work) {
   try {
     work();
-  } catch (const Error& error) {
+  } catch (const std::exception& error) {
     // One cause, such as a full disk, tends to fail everything.
     const std::lock_guard lock(mutex_);
     if (warnings_.empty()) {
