@@ -1,8 +1,7 @@
 #include "cli/each_recording.h"
 
-#include <set>
-
 #include "cli/messages.h"
+#include "sources/merge/repeats.h"
 #include "sources/merge/several_files.h"
 #include "support/error.h"
 
@@ -41,17 +40,18 @@ void for_each_recording(const ReadingOptions& options, bool needs_lines,
   }
 
   bool has_any = false;
-  std::set<uint64_t> fingerprints;
+  const std::vector<ListedFile> files = list_files(options.paths);
+  Repeats repeats(files);
 
-  for (const ListedFile& file : list_files(options.paths)) {
+  for (const ListedFile& file : files) {
     std::shared_ptr<Reading> reading = open(file, options, needs_lines);
     if (!reading) {
       continue;
     }
 
     // A copy would pass for a repeated run that does not vary.
-    const std::optional<uint64_t> print = fingerprint(reading->loaded().profile);
-    if (print && !fingerprints.insert(*print).second) {
+    const Profile& profile = reading->loaded().profile;
+    if (repeats.is_export(file, profile) || repeats.is_copy(profile)) {
       print_warning(fmt::format("skipped {}: it repeats another recording", file.path));
     } else {
       has_any = true;

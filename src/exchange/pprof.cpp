@@ -5,6 +5,7 @@
 #include <memory>
 
 #include "exchange/pprof_tables.h"
+#include "sources/merge/repeats.h"
 #include "sources/pprof/metadata_comments.h"
 #include "support/error.h"
 
@@ -124,6 +125,9 @@ class Writer {
       if (!(profile_.metadata.*field).empty()) {
         add_comment(key, profile_.metadata.*field);
       }
+    }
+    for (const std::string& path : selection_.loaded().files) {
+      add_comment(source_comment, describe_source(path));
     }
     if (profile_.diagnostics.lost != 0) {
       add_comment(lost_comment, std::to_string(profile_.diagnostics.lost));

@@ -6,7 +6,7 @@
 #include <memory>
 #include <vector>
 
-#include "support/error.h"
+#include "sources/limits.h"
 
 namespace hotlens {
 namespace {
@@ -15,17 +15,13 @@ constexpr size_t buffer_size = 256 << 10;
 constexpr int gzip_window = 16 + MAX_WBITS;
 
 // Deflate reaches 1,030 to 1 on a run of one byte. Recordings stay far below half of that.
-constexpr uint64_t highest_ratio = 500;
-constexpr uint64_t always_allowed_size = uint64_t{64} << 20;
+constexpr ExpansionLimit expansion = {"its gzip data unpacks", 500,
+                                      ". To read it anyway, unpack it first."};
 constexpr uint64_t largest_size = uint64_t{256} << 30;
 
 void refuse_bomb(const std::string& name, uint64_t packed_size, uint64_t unpacked_size) {
-  if (unpacked_size > always_allowed_size && unpacked_size / highest_ratio > packed_size) {
-    throw Error(
-        "{}: its gzip data unpacks to more than {} times its size, which no recording does. To "
-        "read it anyway, unpack it first.",
-        name, highest_ratio);
-  }
+  expansion.check(name, packed_size, unpacked_size);
+
   if (unpacked_size > largest_size) {
     throw Error("{}: its gzip data unpacks to more than {} GiB", name, largest_size >> 30);
   }

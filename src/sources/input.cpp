@@ -1,9 +1,5 @@
 #include "sources/input.h"
 
-#include <unistd.h>
-
-#include <vector>
-
 #include "sources/gzip.h"
 
 namespace hotlens {
@@ -33,7 +29,7 @@ void Input::unpack() {
   status_.is_regular = true;
   status_.size = file_.status().size;
 
-  lseek(file_.descriptor(), 0, SEEK_SET);
+  file_.seek(0);
   head_ = file_.read_up_to(head_size);
 }
 
@@ -41,19 +37,15 @@ void Input::extend_head() {
   head_ += file_.read_up_to(extended_head_size - head_.size());
 }
 
-MappedFile Input::map() const {
+File Input::seekable() const {
   if (status_.is_regular) {
-    return MappedFile(file_);
+    return file_.duplicate();
   }
 
-  const File copy = File::temporary();
+  File copy = File::temporary();
   copy.write_all(as_bytes(head_));
-
-  std::vector<uint8_t> buffer(1 << 20);
-  while (const size_t size = file_.read_some(buffer)) {
-    copy.write_all({buffer.data(), size});
-  }
-  return MappedFile(copy);
+  file_.copy_rest_to(copy);
+  return copy;
 }
 
 }  // namespace hotlens

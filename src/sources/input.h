@@ -23,7 +23,8 @@ class Input {
   void extend_head();
 
   // All of the content. A stream is first copied to a temporary file.
-  MappedFile map() const;
+  File seekable() const;
+  MappedFile map() const { return MappedFile(seekable()); }
 
   bool has_cut_gzip() const { return has_cut_gzip_; }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "sources/limits.h"
 #include "sources/pack/libarchive.h"
 #include "support/error.h"
 #include "support/text.h"
@@ -106,6 +107,9 @@ void search_folder(const fs::path& root, RootSearch& search) {
   }
 }
 
+// Source packs about ten to one, and few of an archive's files are read.
+constexpr ExpansionLimit expansion = {"its source files unpack", 100};
+
 SuppliedSource read_entry(archive* reader, std::string name) {
   SuppliedSource source = {std::move(name)};
   std::string block(64 << 10, '\0');
@@ -134,13 +138,19 @@ void search_archive(const std::string& root, RootSearch& search) {
   const auto read_next_header = LIBARCHIVE(read_next_header);
   const auto path_of = LIBARCHIVE(entry_pathname);
   archive_entry* entry = nullptr;
+  uint64_t unpacked_size = 0;
 
   for (int result = 0; (result = read_next_header(reader.get(), &entry)) != ARCHIVE_EOF;) {
     if (result < ARCHIVE_WARN) {
       throw Error("--source-path {}: the archive is damaged", root);
     }
     if (const char* inner = path_of(entry)) {
-      search.offer(inner, [&] { return read_entry(reader.get(), root + "!/" + inner); });
+      search.offer(inner, [&] {
+        SuppliedSource source = read_entry(reader.get(), root + "!/" + inner);
+        unpacked_size += source.content.size();
+        expansion.check("--source-path " + root, file.bytes().size(), unpacked_size);
+        return source;
+      });
     }
   }
   file.verify();

@@ -4,6 +4,7 @@
 #include <libdeflate.h>
 #include <lzma.h>
 #include <zstd.h>
+#include <zstd_errors.h>
 
 #include <memory>
 
@@ -15,7 +16,9 @@ constexpr uint32_t compression_zstd = 2;
 // DEFLATE cannot do better than 1032 to 1, and real debug information is nowhere near it.
 constexpr uint64_t highest_ratio = 1032;
 
-constexpr uint64_t largest_mini_debug_info = uint64_t{1} << 30;
+// A symbol table packs about ten to one. A small one is mostly padding.
+constexpr uint64_t highest_mini_debug_ratio = 100;
+constexpr uint64_t always_allowed_mini_debug_size = 4 << 20;
 constexpr uint64_t xz_memory_limit = 256 << 20;
 
 struct CompressionHeader {
@@ -33,17 +36,42 @@ bool inflate(Bytes input, std::span<uint8_t> output) {
   const std::unique_ptr<libdeflate_decompressor, decltype(&libdeflate_free_decompressor)>
       decompressor(libdeflate_alloc_decompressor(), libdeflate_free_decompressor);
 
-  return decompressor &&
-         libdeflate_zlib_decompress(decompressor.get(), input.data(), input.size(), output.data(),
+  if (!decompressor) {
+    throw std::bad_alloc();
+  }
+  return libdeflate_zlib_decompress(decompressor.get(), input.data(), input.size(), output.data(),
                                     output.size(), nullptr) == LIBDEFLATE_SUCCESS;
 }
 
 bool decompress(uint32_t type, Bytes input, std::span<uint8_t> output) {
   if (type == compression_zstd) {
-    return ZSTD_decompress(output.data(), output.size(), input.data(), input.size()) ==
-           output.size();
+    const size_t size = ZSTD_decompress(output.data(), output.size(), input.data(), input.size());
+    if (ZSTD_getErrorCode(size) == ZSTD_error_memory_allocation) {
+      throw std::bad_alloc();
+    }
+    return size == output.size();
   }
   return type == ELFCOMPRESS_ZLIB && inflate(input, output);
+}
+
+std::optional<std::string> unpack_xz(Bytes input, uint64_t largest_size) {
+  lzma_stream stream = {.next_in = input.data(), .avail_in = input.size()};
+  const std::unique_ptr<lzma_stream, decltype(&lzma_end)> cleanup(&stream, lzma_end);
+  lzma_ret status = lzma_stream_decoder(&stream, xz_memory_limit, 0);
+
+  std::string output;
+  while (status == LZMA_OK && stream.total_out < largest_size) {
+    output.resize(std::min(largest_size, 2 * stream.total_out + 4 * input.size()));
+    stream.next_out = reinterpret_cast<uint8_t*>(output.data()) + stream.total_out;
+    stream.avail_out = output.size() - stream.total_out;
+    status = lzma_code(&stream, LZMA_FINISH);
+  }
+
+  if (status == LZMA_MEM_ERROR) {
+    throw std::bad_alloc();
+  }
+  output.resize(stream.total_out);
+  return status == LZMA_STREAM_END ? std::optional(std::move(output)) : std::nullopt;
 }
 
 }  // namespace
@@ -78,19 +106,10 @@ ElfFilePointer read_mini_debug_info(const ElfFile& binary) {
     return nullptr;
   }
 
-  const uint64_t capacity = std::min(input.size() * highest_ratio, largest_mini_debug_info);
-  const Pages storage = Pages::allocate(capacity);
-
-  uint64_t memory_limit = xz_memory_limit;
-  size_t consumed = 0;
-  size_t size = 0;
-  if (lzma_stream_buffer_decode(&memory_limit, 0, nullptr, input.data(), &consumed, input.size(),
-                                storage.bytes().data(), &size, capacity) != LZMA_OK) {
-    return nullptr;
-  }
-
-  return ElfFile::from_memory(binary.path() + " (.gnu_debugdata)",
-                              std::string(as_text(storage.bytes().first(size))));
+  auto image =
+      unpack_xz(input, always_allowed_mini_debug_size + highest_mini_debug_ratio * input.size());
+  return image ? ElfFile::from_memory(binary.path() + " (.gnu_debugdata)", std::move(*image))
+               : nullptr;
 }
 
 }  // namespace hotlens

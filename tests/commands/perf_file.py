@@ -1,15 +1,20 @@
-"""Writes perf.data files by hand, for hardware and perf versions that are not at hand."""
+"""Writes perf.data files by hand, for hardware and perf versions that are not at hand.
+
+As a program it writes an example, for the fuzzer: perf_file.py FILE
+"""
 
 import struct
 import subprocess
+import sys
 from dataclasses import dataclass, field
+from pathlib import Path
 
-IP, TID, TIME, READ, CALLCHAIN, CPU, PERIOD = 1, 2, 4, 16, 32, 128, 256
+IP, TID, TIME, READ, CALLCHAIN, CPU, PERIOD, RAW = 1, 2, 4, 16, 32, 128, 256, 1024
 BRANCH_STACK, REGS_USER, STACK_USER, IDENTIFIER = 1 << 11, 1 << 12, 1 << 13, 1 << 16
 USUAL_FIELDS = IDENTIFIER | IP | TID | TIME | CPU | PERIOD
 
 KERNEL, USER = 1, 2
-CONTEXT_KERNEL, CONTEXT_USER = 2**64 - 128, 2**64 - 512
+CONTEXT_KERNEL, CONTEXT_USER, USER_DEFERRED = 2**64 - 128, 2**64 - 512, 2**64 - 640
 BRANCH_ANY, BRANCH_CALL_STACK, BRANCH_HW_INDEX = 1 << 3, 1 << 11, 1 << 17
 PID = 4_200_000  # Above the kernel's highest, so that no live process has it.
 
@@ -98,6 +103,15 @@ class PerfFile:
             body += words(len(chain), *chain)
         return record(9, body + parts.get("branches", b"") + parts.get("user_state", b""), misc)
 
+    def deferred_chain(self, cookie, *chain, time):
+        return self.side_band(22, words(cookie, len(chain), *chain), time=time)
+
+    def raw_wait(self, *chain, nanoseconds, **options):
+        """A sample of `perf record --off-cpu`. That of the thread which wrote it is another."""
+        raw = struct.pack("<II", PID, PID)
+        raw += words(nanoseconds, len(chain) + 1, CONTEXT_USER, *chain, 0) + bytes(4)
+        return self.sample(1, pid=PID + 7, branches=struct.pack("<I", len(raw)) + raw, **options)
+
     def features(self):
         names = struct.pack("<II", len(self.events), self.events[0].size)
         for index, event in enumerate(self.events):
@@ -174,3 +188,17 @@ def code_segment_of(path):
 def symbols_of(path):
     rows = tool_rows("nm", "--defined-only", path)
     return {row[2]: int(row[0], 16) for row in rows}
+
+
+def example():
+    """What the perf of Debian 12 cannot write."""
+    perf = PerfFile([Event(), Event("offcpu-time", config=10, fields=USUAL_FIELDS | RAW)])
+    records = [perf.mmap(0x1000, 0x1000, "/absent/liba.so")]
+    records += [perf.sample(CONTEXT_KERNEL, 9, USER_DEFERRED, 7, time=t) + ROUND for t in (1, 2)]
+    records += PerfFile(build_ids={"/absent/liba.so": "ab" * 20}).build_id_records(67)
+    records += [perf.deferred_chain(7, 0x1001, 0x1010, time=3)]
+    return perf.pipe(*records, perf.raw_wait(0x1001, nanoseconds=5, event=1, time=4))
+
+
+if __name__ == "__main__":
+    Path(sys.argv[1]).write_bytes(example())

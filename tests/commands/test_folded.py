@@ -83,12 +83,6 @@ def test_what_is_ambiguous_is_refused(work, content, cause):
     assert cause in work.hotlens("report", "stacks", status=1).stderr
 
 
-def test_a_decompression_bomb_is_refused(work):
-    (work / "bomb.gz").write_bytes(gzip.compress(b"a 1\n" * 2**20) * 2000)
-
-    assert "more than 500 times its size" in work.hotlens("report", "bomb.gz", status=1).stderr
-
-
 def test_a_recursive_function_counts_once_in_each_sample(work):
     (work / "stacks").write_text("a;a 1\nb;b 1\na;b;a;b 6\na;b;a;c 2\n")
 
@@ -101,6 +95,28 @@ def test_counts_may_be_nanoseconds(work):
 
     assert work.stacks("stacks") == {("a", "b"): 10**15, ("a",): 5}
     assert work.json("check", "stacks")["samples"] == 10**15 + 5
+
+
+def test_sums_of_varying_periods_are_not_taken_for_samples(work):
+    def write(name, hot):
+        counts = {f"main;f{number}": 2_000_000 + number for number in range(30)}
+        counts["main;hot"] = hot * 2_000_000
+        (work / name).write_text("".join(f"{stack} {count}\n" for stack, count in counts.items()))
+
+    for name, hot in (("before", 10), ("by_chance", 14), ("slower", 300)):
+        write(name, hot)
+
+    assert "in 40 samples" in work.hotlens("report", "before").stdout
+    assert "taken for one sample, a guess" in work.hotlens("check", "before").stdout
+    assert work.stacks("before")["main", "f7"] == 2_000_007
+    work.hotlens("diff", "before", "by_chance", "--fail-above", 1)
+    work.hotlens("diff", "before", "slower", "--fail-above", 1, status=3)
+
+
+def test_a_few_large_counts_are_still_samples(work):
+    (work / "stacks").write_text("a;b 600001\na;c 700000\na 90000\n")
+
+    assert "in 1,390,001 samples" in work.hotlens("report", "stacks").stdout
 
 
 def test_names_are_demangled_at_any_length(work):

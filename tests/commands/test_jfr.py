@@ -298,6 +298,14 @@ def test_no_java_file_is_claimed_beside_another_language(work):
     assert "Shop:12" in work.hotlens("report", "a.jfr", "--by", "line").stdout
 
 
+@pytest.mark.parametrize("is_attached", [False, True])
+def test_code_from_before_an_attach_is_said_to_have_coarse_lines(work, is_attached):
+    chunk = Chunk(HOTLENS).event("hotlens.Recording", cpuInterval=1000, attached=is_attached)
+    (work / "a.jfr").write_bytes(bytes(chunk.sample(["A.b"])))
+
+    assert ("DebugNonSafepoints" in work.hotlens("check", "a.jfr").stdout) == is_attached
+
+
 def test_odd_characters_in_names_stay_text(work):
     write(work, Chunk().sample([frame("A", 'b\\"<T>;\x01\x1b[2J\udcff')]))
 

@@ -5,6 +5,7 @@ import re
 
 import pytest
 from jfr_file import ASYNC_PROFILER, Chunk
+from perf_file import PerfFile
 from pprof_file import PprofFile
 from random_stacks import as_folded, random_stacks
 from workspace import Stacks
@@ -92,6 +93,35 @@ def test_dumps_that_overlap_count_each_chunk_once(rotated):
     (rotated / "jvms/dump.jfr").write_bytes(jvm_file("a", 0, 100) + jvm_file("a", 10, 20))
 
     assert rotated.stacks("jvms") == expected
+
+
+@pytest.mark.parametrize("source", ["runs/a.jfr", "runs"])
+def test_an_export_among_its_recordings_is_not_counted_again(work, source):
+    (work / "runs").mkdir()
+    for name, start_s in (("a", 1000), ("b", 2000)):
+        (work / f"runs/{name}.jfr").write_bytes(bytes(Chunk(start_s=start_s).sample(["A.b"])))
+
+    for _ in range(2):
+        work.hotlens("export", source, "-o", "runs/0.pb.gz")
+
+    done = work.hotlens("export", "runs")
+    assert done.stdout.endswith(" 2\n")
+    assert "skipped 1 file that hotlens exported from the others: runs/0.pb.gz" in done.stderr
+
+    work.shell("rm runs/*.jfr")
+    assert "skipped" not in work.hotlens("export", "runs").stderr
+
+
+def test_the_text_of_a_recording_beside_it_is_not_counted_again(work):
+    perf = PerfFile()
+    times = (5_000_001_234, 6_000_002_999)
+    (work / "runs").mkdir()
+    (work / "runs/a.data").write_bytes(perf.file(*(perf.sample(1, time=time) for time in times)))
+    (work / "runs/a.txt").write_text(
+        "".join(f"app 1 {time}: 1000000 cpu-clock:\n\t1 f (/a)\n" for time in (5.000001, 6.000002))
+    )
+
+    assert work.stacks("runs").total() == 2
 
 
 def test_an_export_does_not_replace_a_file_of_its_folder(rotated):

@@ -96,7 +96,14 @@ std::optional<Record> Chunk::follow(const Record& record, std::string_view field
 }
 
 std::string Chunk::text(const Record& record, std::string_view field_name) const {
-  return Cursor(TextField(*this, record.type(), field_name).encoded(record)).read_string().text;
+  // Short ones cannot come to much, and counting them would make the workers wait for each other.
+  constexpr size_t shortest_counted = 512;
+
+  const Bytes encoded = TextField(*this, record.type(), field_name).encoded(record);
+  if (encoded.size() >= shortest_counted && !text_budget_.spend(encoded.size())) {
+    throw Damage(TextBudget::describe_excess());
+  }
+  return Cursor(encoded).read_string().text;
 }
 
 TextField::TextField(const Chunk& chunk, const Type& type, std::string_view field_name)

@@ -7,6 +7,7 @@
 #include "core/jfr/wire_format.h"
 #include "sources/jfr/chunk_finder.h"
 #include "sources/jfr/schema.h"
+#include "sources/limits.h"
 
 namespace hotlens::jfr {
 
@@ -72,6 +73,7 @@ class Chunk {
   void index_checkpoint(Cursor cursor);
 
   ChunkPlace place_;
+  TextBudget text_budget_{place_.bytes.size()};
   Schema schema_;
   const Type* string_type_ = nullptr;
   HashMap<const void*, Pool> pools_;

@@ -116,7 +116,6 @@ class SampleMerger {
   }
 
   void add_events() {
-    constexpr size_t most_events = 1000;
     std::vector<Event>& events = profile_.events;
 
     for (const MergedChunk& chunk : chunks_) {

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "sources/jit/jitdump_lines.h"
+#include "sources/limits.h"
 #include "support/error.h"
 #include "support/text.h"
 #include "symbols/short_name.h"
@@ -166,7 +167,7 @@ class RecordReader {
 
 // Makes a blob of each arrival that has code, and returns the load of each.
 std::vector<Arrival> add_blobs(std::span<const Arrival> arrivals, Architecture architecture,
-                               Jitdump& dump) {
+                               const std::function<void(uint64_t)>& count_copy, Jitdump& dump) {
   std::vector<std::shared_ptr<CodeBlob>>& blobs = dump.source.blobs;
   std::vector<Arrival> loads;
   HashMap<uint64_t, size_t> latest_by_index;
@@ -182,6 +183,7 @@ std::vector<Arrival> add_blobs(std::span<const Arrival> arrivals, Architecture a
       blobs[moved->second]->retired_ns = arrival.time;
     }
 
+    count_copy(load.name.size() + load.unwind_table.size());
     latest_by_index[arrival.index] = blobs.size();
     loads.push_back(load);
     blobs.push_back(std::make_shared<CodeBlob>(
@@ -235,9 +237,17 @@ Jitdump read_jitdump(Bytes bytes, const std::string& name) {
   ByteCursor cursor(bytes);
   const FileHeader header = read_header(cursor, name);
 
+  // Each move of a few bytes copies what its load has.
+  const TextBudget budget(bytes.size());
+  const auto count_copy = [&](uint64_t size) {
+    if (!budget.spend(size)) {
+      throw Error("{}: {}", name, TextBudget::describe_excess());
+    }
+  };
+
   Jitdump dump = {.has_cpu_timestamps = (header.flags & cpu_timestamps_flag) != 0};
-  std::vector<Arrival> loads =
-      add_blobs(RecordReader(dump).read_all(cursor), architecture_of(header.machine), dump);
+  std::vector<Arrival> loads = add_blobs(RecordReader(dump).read_all(cursor),
+                                         architecture_of(header.machine), count_copy, dump);
 
   const bool is_shifted =
       std::ranges::all_of(loads, [](const Arrival& load) { return may_be_shifted(load.lines); });

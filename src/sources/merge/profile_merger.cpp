@@ -6,14 +6,13 @@
 #include <numeric>
 #include <set>
 
+#include "sources/limits.h"
 #include "sources/merge/findings.h"
 #include "sources/origin_labels.h"
 #include "support/error.h"
 
 namespace hotlens {
 namespace {
-
-constexpr size_t most_events = 1000;
 
 // What is distinct within a part stays so: the second of a key goes with other parts' second.
 template <typename Key, typename Entry>

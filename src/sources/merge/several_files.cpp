@@ -1,15 +1,14 @@
 #include "sources/merge/several_files.h"
 
 #include <fmt/format.h>
-#include <xxhash.h>
 
 #include <algorithm>
-#include <set>
 
 #include "sources/any_format.h"
 #include "sources/jfr/chunk_finder.h"
 #include "sources/jfr/reader.h"
 #include "sources/merge/profile_merger.h"
+#include "sources/merge/repeats.h"
 #include "support/text.h"
 
 namespace hotlens {
@@ -46,8 +45,8 @@ uint64_t start_of(const jfr::NamedBytes& file) {
 
 class SeveralFiles {
  public:
-  SeveralFiles(LoadContext context, LoadedProfile& merged)
-      : context_(std::move(context)), merged_(merged), merger_(merged) {
+  SeveralFiles(std::span<const ListedFile> files, LoadContext context, LoadedProfile& merged)
+      : context_(std::move(context)), merged_(merged), merger_(merged), repeats_(files) {
     // Most modules of a file give way to those of an earlier one.
     context_.loads_modules_early = false;
   }
@@ -67,9 +66,13 @@ class SeveralFiles {
       return;
     }
 
+    if (repeats_.is_export(file, part->profile)) {
+      exports_.add(file.path);
+      return;
+    }
+
     merged_.files.push_back(file.path);
-    if (const auto print = fingerprint(part->profile);
-        print && !fingerprints_.insert(*print).second) {
+    if (repeats_.is_copy(part->profile)) {
       copies_.add(file.path);
     } else {
       merger_.add(std::move(*part), file.path);
@@ -92,6 +95,7 @@ class SeveralFiles {
     unreadable_.warn("could not be read", warnings);
     foreign_.warn("held no profile", warnings);
     copies_.warn("repeated the samples of another", warnings);
+    exports_.warn("hotlens exported from the others", warnings);
 
     if (merged_.files.empty()) {
       throw Error("{}: no profile in it{}{}", name, warnings.empty() ? "" : "; ",
@@ -147,6 +151,7 @@ class SeveralFiles {
   LoadContext context_;
   LoadedProfile& merged_;
   ProfileMerger merger_;
+  Repeats repeats_;
 
   std::vector<std::string> jfr_names_;
   std::vector<MappedFile> jfr_files_;
@@ -154,7 +159,7 @@ class SeveralFiles {
   ShortList unreadable_;
   ShortList foreign_;
   ShortList copies_;
-  std::set<uint64_t> fingerprints_;
+  ShortList exports_;
 };
 
 }  // namespace
@@ -165,23 +170,10 @@ bool is_like_a_log(const Profile& profile) {
          std::ranges::all_of(profile.samples.stack, is_alone);
 }
 
-std::optional<uint64_t> fingerprint(const Profile& profile) {
-  const auto hash = [](const auto& column) {
-    return XXH3_64bits(column.data(), column.size() * sizeof column.front());
-  };
-
-  const SampleColumns& samples = profile.samples;
-  if (samples.first_time_ns == samples.last_time_ns) {
-    return std::nullopt;
-  }
-  return mix_bits(mix_bits(hash(samples.time_ns)) ^ hash(samples.thread)) ^
-         mix_bits(hash(samples.weight) + hash(profile.metadata.hostname));
-}
-
 LoadedProfile read_several_files(std::span<const ListedFile> files, const std::string& name,
                                  const LoadContext& context) {
   LoadedProfile merged;
-  SeveralFiles reader(context, merged);
+  SeveralFiles reader(files, context, merged);
 
   for (const ListedFile& file : files) {
     reader.add(file);

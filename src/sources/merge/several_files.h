@@ -9,9 +9,6 @@ namespace hotlens {
 // Any log whose lines end in numbers reads as folded stacks, but only as stacks of one frame.
 bool is_like_a_log(const Profile& profile);
 
-// Equal for a recording and its copy or pack. No two runs agree in the times of all their samples.
-std::optional<uint64_t> fingerprint(const Profile& profile);
-
 // A file that the user named must be readable. One from a folder is skipped with a warning if it is
 // not. `name` is for messages. The profile is left for the caller to finish and resolve.
 LoadedProfile read_several_files(std::span<const ListedFile> files, const std::string& name,

@@ -7,10 +7,12 @@
 #include <memory>
 #include <vector>
 
+#include "sources/limits.h"
 #include "sources/pack/layout.h"
 #include "sources/pack/libarchive.h"
 #include "support/error.h"
 #include "support/file.h"
+#include "support/interruption.h"
 #include "support/text.h"
 
 namespace hotlens::pack {
@@ -18,22 +20,24 @@ namespace {
 
 constexpr uint64_t largest_total = 200'000'000'000;
 constexpr uint64_t most_entries = 100'000;
+constexpr ExpansionLimit expansion = {"the pack unpacks", highest_zstd_ratio};
 
 class Extraction {
  public:
-  Extraction(std::string name, std::string folder)
-      : name_(std::move(name)), folder_(std::move(folder)) {}
+  Extraction(Bytes bytes, std::string name, std::string folder)
+      : bytes_(bytes), name_(std::move(name)), folder_(std::move(folder)) {}
 
-  void run(Bytes bytes) {
+  void run() {
     LIBARCHIVE(read_support_filter_zstd)(reader_.get());
     LIBARCHIVE(read_support_format_tar)(reader_.get());
-    if (LIBARCHIVE(read_open_memory)(reader_.get(), bytes.data(), bytes.size()) != ARCHIVE_OK) {
+    if (LIBARCHIVE(read_open_memory)(reader_.get(), bytes_.data(), bytes_.size()) != ARCHIVE_OK) {
       throw Error(
           "{}: not a whole pack. If it is a recording compressed with zstd, unpack it first.",
           name_);
     }
 
     for (uint64_t count = 0; archive_entry* entry = next_entry(); ++count) {
+      stop_if_interrupted();
       if (count == most_entries) {
         throw Error("{}: the pack has more than {} files", name_, format_count(most_entries));
       }
@@ -78,6 +82,7 @@ class Extraction {
     if (size > largest_total - total_) {
       throw Error("{}: the pack holds more than {}", name_, format_bytes(largest_total));
     }
+    expansion.check(name_, bytes_.size(), total_ + size);
     if (size > std::filesystem::space(folder_, ignored).available) {
       throw Error("{}: there is no room to unpack it in {}. Set XDG_CACHE_HOME to a larger disk.",
                   name_, directory_of(folder_));
@@ -97,6 +102,7 @@ class Extraction {
       if (size < 0) {
         throw damaged();
       }
+      stop_if_interrupted();
       file.write_all({buffer_.data(), static_cast<size_t>(size)});
     }
 
@@ -105,6 +111,7 @@ class Extraction {
     futimens(file.descriptor(), std::array{modified, modified}.data());
   }
 
+  Bytes bytes_;
   std::string name_;
   std::string folder_;
   std::unique_ptr<archive, int (*)(archive*)> reader_{LIBARCHIVE(read_new)(),
@@ -116,7 +123,7 @@ class Extraction {
 }  // namespace
 
 void extract(Bytes archive, const std::string& name, const std::string& folder) {
-  Extraction(name, folder).run(archive);
+  Extraction(archive, name, folder).run();
 }
 
 }  // namespace hotlens::pack

@@ -1,6 +1,5 @@
 #include "sources/pack/opening.h"
 
-#include <unistd.h>
 #include <xxhash.h>
 
 #include <filesystem>
@@ -8,6 +7,7 @@
 #include "sources/pack/extraction.h"
 #include "sources/pack/layout.h"
 #include "support/error.h"
+#include "support/temporary_folder.h"
 #include "symbols/binary_cache.h"
 
 namespace hotlens::pack {
@@ -27,23 +27,14 @@ void check_format(const std::string& name, const std::string& folder) {
 
 // The folder appears whole or not at all, also if two commands open the pack at once.
 void unpack(const MappedFile& archive, const std::string& name, const std::string& folder) {
-  std::string partial = folder + ".XXXXXX";
-  if (mkdtemp(partial.data()) == nullptr) {
-    throw Error("{}: cannot unpack it in {}: {}", name, directory_of(folder), describe_errno());
-  }
+  const TemporaryFolder partial(folder + ".");
+
+  extract(archive.bytes(), name, partial.path());
+  archive.verify();
+  check_format(name, partial.path());
 
   std::error_code ignored;
-  try {
-    extract(archive.bytes(), name, partial);
-    archive.verify();
-    check_format(name, partial);
-  } catch (const Error&) {
-    std::filesystem::remove_all(partial, ignored);
-    throw;
-  }
-
-  std::filesystem::rename(partial, folder, ignored);
-  std::filesystem::remove_all(partial, ignored);
+  std::filesystem::rename(partial.path(), folder, ignored);
 }
 
 void use_unless_given(const std::string& path, std::string& option) {

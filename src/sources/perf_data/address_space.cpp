@@ -85,6 +85,21 @@ Tree replace(const Tree& tree, RuntimeRange range, const Tree& replacement) {
   return join(join(lower, replacement), cut(rest, range.end).second);
 }
 
+Tree with_modules(const Tree& tree, ModuleList modules) {
+  if (!tree) {
+    return tree;
+  }
+
+  Mapping mapping = tree->mapping;
+  mapping.module = modules[mapping.code].get();
+  Tree lower = with_modules(tree->lower, modules);
+  Tree higher = with_modules(tree->higher, modules);
+
+  const bool is_same =
+      mapping.module == tree->mapping.module && lower == tree->lower && higher == tree->higher;
+  return is_same ? tree : make_node(mapping, std::move(lower), std::move(higher));
+}
+
 }  // namespace
 
 const Mapping* AddressSpace::find(RuntimeAddress address) const {
@@ -102,6 +117,10 @@ void AddressSpace::unmap(RuntimeRange range) {
       find_overlap(root_, range.start, {range.end.value - 1}) != nullptr) {
     root_ = replace(root_, range, nullptr);
   }
+}
+
+void AddressSpace::renew_modules(ModuleList modules) {
+  root_ = with_modules(root_, modules);
 }
 
 }  // namespace hotlens::perf_data

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <span>
 
 #include "core/addresses.h"
 #include "model/code.h"
@@ -11,6 +12,9 @@ namespace hotlens {
 class Module;
 
 namespace perf_data {
+
+// By CodeId.
+using ModuleList = std::span<const std::shared_ptr<const Module>>;
 
 struct Mapping {
   RuntimeRange range;
@@ -33,6 +37,9 @@ class AddressSpace {
   // These cut away whatever was mapped in the range before, as mmap does.
   void map(const Mapping& mapping);
   void unmap(RuntimeRange range);
+
+  // Gives each mapping the module that its code has now.
+  void renew_modules(ModuleList modules);
 
   struct Node;
 

@@ -20,6 +20,8 @@ class BlockStore {
 
   explicit BlockStore(uint64_t resident_budget) : resident_budget_(resident_budget) {}
 
+  bool is_half_full() const { return resident_size_ > resident_budget_ / 2; }
+
   Pages take_buffer();
 
   // Call these once all records in the block have been queued. Their addresses stay valid.

@@ -40,12 +40,38 @@ Mapping CodeTable::mapping_of(Code code, uint64_t distinction) {
 
   if (is_new) {
     find_build_id(code);
-    if (code.kind == CodeKind::kernel) {
-      kernel_symbols_ = std::make_shared<const KernelSymbols>(code);
-    }
-    modules_.push_back(std::make_shared<const Module>(std::move(code), context_, kernel_symbols_));
+    modules_.push_back(make_module(std::move(code)));
   }
   return {range, offset, found->second, modules_[found->second].get()};
+}
+
+std::unique_ptr<const Module> CodeTable::make_module(Code code) {
+  if (code.kind == CodeKind::kernel) {
+    kernel_symbols_ = std::make_shared<const KernelSymbols>(code);
+  }
+  return std::make_unique<const Module>(std::move(code), context_, kernel_symbols_);
+}
+
+bool CodeTable::apply_late_build_ids() {
+  bool has_changed = false;
+
+  for (std::shared_ptr<const Module>& module : modules_) {
+    if (!module->code().build_id.empty()) {
+      continue;
+    }
+
+    Code code = module->code();
+    find_build_id(code);
+    if (!code.build_id.empty()) {
+      // Copies of address spaces still point to the old one, so it lives as long as the new.
+      module = {make_module(std::move(code)).release(),
+                [old = module](const Module* fresh) { delete fresh; }};
+      has_changed = true;
+    }
+  }
+
+  kernel_space_.renew_modules(modules_);
+  return has_changed;
 }
 
 void CodeTable::find_build_id(Code& code) const {

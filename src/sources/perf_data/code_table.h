@@ -34,9 +34,13 @@ class CodeTable {
   // Stands where no code is known, with one function of this name.
   Mapping placeholder(std::string name);
 
+  // Replaces the modules whose build id the header has got since. Returns whether there were any.
+  bool apply_late_build_ids();
+
  private:
   using Key = std::tuple<CodeKind, std::string, std::string, uint64_t, uint64_t>;
 
+  std::unique_ptr<const Module> make_module(Code code);
   uint64_t generation_of(const MmapRecord& record) const;
   void find_build_id(Code& code) const;
   void map_kernel_image(const MmapRecord& record);

@@ -1,7 +1,5 @@
 #include "sources/perf_data/container.h"
 
-#include <algorithm>
-
 namespace hotlens::perf_data {
 namespace {
 
@@ -62,7 +60,7 @@ void Container::open_main_file(const Input& input) {
     return;
   }
 
-  const Bytes file = files_.emplace_back(input.map()).bytes();
+  const DataFile& file = files_.emplace_back(input.seekable(), true);
   if (is_pipe_mode) {
     add_stream(input.name(), file, {perf::pipe_header_size, UINT64_MAX}, Ending::unknown);
   } else {
@@ -70,8 +68,9 @@ void Container::open_main_file(const Input& input) {
   }
 }
 
-void Container::open_sections(const std::string& name, Bytes file) {
-  ByteCursor cursor(file);
+void Container::open_sections(const std::string& name, const DataFile& file) {
+  const std::string front = file.read({0, sizeof(perf::FileHeader)});
+  ByteCursor cursor(as_bytes(front));
   const auto header = cursor.read<perf::FileHeader>();
   if (!cursor.ok() || header.data.offset > file.size()) {
     throw cut_in_header(name, file.size());
@@ -85,7 +84,7 @@ void Container::open_sections(const std::string& name, Bytes file) {
 
   if (header.data.size == 0) {
     add_stream(name, file, {header.data.offset, UINT64_MAX}, Ending::unfinished);
-  } else if (header.data.size > file.size() - header.data.offset) {
+  } else if (!file.holds(header.data)) {
     add_stream(name, file, header.data, Ending::cut_short);
   } else {
     add_stream(name, file, header.data, Ending::exact);
@@ -94,8 +93,10 @@ void Container::open_sections(const std::string& name, Bytes file) {
   is_part_of_directory_ = has_feature(header, perf::feature_directory_format);
 }
 
-void Container::read_events(const std::string& name, Bytes file, const perf::FileHeader& header) {
-  ByteCursor cursor(slice(file, header.attributes.offset, header.attributes.size));
+void Container::read_events(const std::string& name, const DataFile& file,
+                            const perf::FileHeader& header) {
+  const std::string attributes = file.read(header.attributes);
+  ByteCursor cursor(as_bytes(attributes));
   if (cursor.at_end() || header.attribute_size <= sizeof(perf::FileSection) ||
       cursor.remaining() % header.attribute_size != 0) {
     throw FilePosition{&name, offsetof(perf::FileHeader, attribute_size)}.error(
@@ -109,27 +110,32 @@ void Container::read_events(const std::string& name, Bytes file, const perf::Fil
     const Bytes attribute = cursor.take(header.attribute_size - sizeof(perf::FileSection));
     const auto section = cursor.read<perf::FileSection>();
 
-    const Bytes ids = slice(file, section.offset, section.size);
+    const std::string ids = file.read(section);
     if (ids.size() != section.size || ids.size() > room_for_ids) {
       throw position.error("a damaged event description: its ids lie outside the file");
     }
     room_for_ids -= ids.size();
-    header_.events().add(attribute, perf::Words(ids), position);
+    header_.events().add(attribute, perf::Words(as_bytes(ids)), position);
   }
 }
 
 // A table with a section for each feature that is present follows the data.
-void Container::read_features(const std::string& name, Bytes file, const perf::FileHeader& header) {
-  ByteCursor table(file, header.data.offset + header.data.size);
+void Container::read_features(const std::string& name, const DataFile& file,
+                              const perf::FileHeader& header) {
+  perf::FileSection entry = {header.data.offset + header.data.size, sizeof entry};
   bool is_whole = true;
 
   for (uint64_t feature = 0; feature < feature_count; ++feature) {
-    if (has_feature(header, feature)) {
-      const auto section = table.read<perf::FileSection>();
-      const Bytes content = slice(file, section.offset, section.size);
+    if (!has_feature(header, feature)) {
+      continue;
+    }
 
-      is_whole = is_whole && table.ok() && content.size() == section.size;
-      header_.read_feature(feature, content, {&name, section.offset});
+    const auto section = ByteCursor(as_bytes(file.read(entry))).read<perf::FileSection>();
+    is_whole = is_whole && file.holds(entry) && file.holds(section);
+    entry.offset += entry.size;
+
+    if (Header::may_use_feature(feature)) {
+      header_.read_feature(feature, as_bytes(file.read(section)), {&name, section.offset});
     }
   }
 
@@ -144,7 +150,7 @@ void Container::read_features(const std::string& name, Bytes file, const perf::F
 void Container::open_thread_files(const std::string& directory) {
   for (unsigned number = 0;; ++number) {
     const std::string path = fmt::format("{}/data.{}", directory, number);
-    const auto file = File::open_regular(path);
+    auto file = File::open_regular(path);
 
     if (!file && errno == ENOENT &&
         !file_status(fmt::format("{}/data.{}", directory, number + 1))) {
@@ -153,29 +159,28 @@ void Container::open_thread_files(const std::string& directory) {
     if (!file) {
       throw Error("{}: cannot open this part of the recording: {}", path, describe_errno());
     }
-    add_stream(path, files_.emplace_back(*file).bytes(), {0, UINT64_MAX}, Ending::unknown);
+
+    // These records all wait for the end, so streaming them would only copy them.
+    add_stream(path, files_.emplace_back(std::move(*file), false), {0, UINT64_MAX},
+               Ending::unknown);
   }
 }
 
-void Container::add_stream(const std::string& name, Bytes file, perf::FileSection data,
+void Container::add_stream(const std::string& name, const DataFile& file, perf::FileSection data,
                            Ending ending) {
-  const uint64_t start = std::min<uint64_t>(data.offset, file.size());
-  const uint64_t end = start + std::min(data.size, file.size() - start);
-
-  streams_.emplace_back(name, std::make_unique<MappedSource>(file, start, end, blocks_), ending,
-                        blocks_);
+  streams_.emplace_back(name, file.open(data, blocks_), ending, blocks_);
 }
 
 uint64_t Container::size() const {
   uint64_t total = 0;
-  for (const MappedFile& file : files_) {
-    total += file.bytes().size();
+  for (const DataFile& file : files_) {
+    total += file.size();
   }
   return total;
 }
 
 void Container::verify() const {
-  for (const MappedFile& file : files_) {
+  for (const DataFile& file : files_) {
     file.verify();
   }
 }

@@ -4,6 +4,7 @@
 #include <deque>
 
 #include "sources/input.h"
+#include "sources/perf_data/data_file.h"
 #include "sources/perf_data/header.h"
 #include "sources/perf_data/record_stream.h"
 
@@ -29,16 +30,16 @@ class Container {
 
  private:
   void open_main_file(const Input& input);
-  void open_sections(const std::string& name, Bytes file);
-  void read_events(const std::string& name, Bytes file, const perf::FileHeader& header);
-  void read_features(const std::string& name, Bytes file, const perf::FileHeader& header);
+  void open_sections(const std::string& name, const DataFile& file);
+  void read_events(const std::string& name, const DataFile& file, const perf::FileHeader& header);
+  void read_features(const std::string& name, const DataFile& file, const perf::FileHeader& header);
   void open_thread_files(const std::string& directory);
-  void add_stream(const std::string& name, Bytes file, perf::FileSection data,
+  void add_stream(const std::string& name, const DataFile& file, perf::FileSection data,
                   RecordStream::Ending ending);
 
   Header& header_;
   BlockStore& blocks_;
-  std::deque<MappedFile> files_;
+  std::deque<DataFile> files_;
   std::deque<RecordStream> streams_;
   std::optional<FileStatus> status_;
   std::vector<std::string> warnings_;

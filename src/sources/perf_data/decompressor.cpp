@@ -2,7 +2,18 @@
 
 #include <zstd.h>
 
+#include "sources/limits.h"
+
 namespace hotlens::perf_data {
+namespace {
+
+constexpr ExpansionLimit expansion = {"its compressed data unpacks", highest_zstd_ratio};
+
+// It is records that cost memory. Real ones differ at least in their times.
+constexpr uint64_t always_allowed_records = 4'000'000;
+constexpr uint64_t most_records_per_byte = 10;
+
+}  // namespace
 
 Decompressor::Decompressor(BlockStore& blocks)
     : context_(ZSTD_createDCtx(), ZSTD_freeDCtx),
@@ -25,6 +36,7 @@ void Decompressor::feed(const RawRecord& record, size_t available) {
   }
 
   input_ = cursor.take(std::min(size, cursor.remaining()));
+  packed_size_ += input_.size();
   position_ = record.position;
   is_drained_ = input_.empty();
 }
@@ -42,7 +54,22 @@ size_t Decompressor::fill(std::span<uint8_t> space) {
     input_ = input_.subspan(input.pos);
     is_drained_ = input_.empty() && output.pos < output.size;
   }
+
+  if (output.pos != 0) {
+    refuse_bomb();
+  }
   return output.pos;
+}
+
+void Decompressor::refuse_bomb() const {
+  const uint64_t used_size = packed_size_ - input_.size();
+  expansion.check(*position_.file, used_size, output_.position());
+
+  if (record_count_ > always_allowed_records && record_count_ / most_records_per_byte > used_size) {
+    throw position_.error(fmt::format(
+        "its compressed data holds more than {} records in each byte, like a decompression bomb",
+        most_records_per_byte));
+  }
 }
 
 }  // namespace hotlens::perf_data

@@ -1,11 +1,10 @@
 #include "sources/perf_data/event_table.h"
 
-#include <limits>
-
 namespace hotlens::perf_data {
 namespace {
 
-constexpr size_t most_events = std::numeric_limits<EventId>::max();
+// A kernel has a few thousand tracepoints.
+constexpr size_t most_events = 10'000;
 
 }  // namespace
 

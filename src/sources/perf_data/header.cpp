@@ -4,6 +4,7 @@
 
 #include "core/perf/event_names.h"
 #include "core/perf/extensions.h"
+#include "sources/foreign_names.h"
 
 namespace hotlens::perf_data {
 namespace {
@@ -216,6 +217,13 @@ void Header::describe_events(std::vector<Event>& events) const {
   }
   for (const EventName& entry : renames_) {
     apply(entry, events_.size() == 1 ? 0 : SIZE_MAX);
+  }
+
+  for (Event& event : events) {
+    if (event.name.starts_with(perf_off_cpu_event)) {
+      event.unit = Unit::nanoseconds;
+      event.is_measured_by_weight = true;
+    }
   }
 }
 

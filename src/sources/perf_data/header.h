@@ -25,6 +25,9 @@ class Header {
   }
 
   // Sections that hotlens has no use for are skipped.
+  static bool may_use_feature(uint64_t feature) {
+    return feature >= perf::feature_build_id && feature <= perf::feature_clock_data;
+  }
   void read_feature(uint64_t feature, Bytes content, const FilePosition& position);
 
   // For perf's own record types. Returns false for one that it does not know.

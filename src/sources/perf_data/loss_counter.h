@@ -1,4 +1,4 @@
-// Counts what the kernel reports as lost or throttled.
+// Counts what the kernel or perf reports as lost or throttled.
 #pragma once
 
 #include "model/profile.h"
@@ -18,6 +18,7 @@ class LossCounter {
   uint64_t lost_by_final_count_ = 0;
   uint64_t lost_by_hardware_ = 0;
   uint64_t throttles_ = 0;
+  uint64_t cut_maps_ = 0;
 };
 
 }  // namespace hotlens::perf_data

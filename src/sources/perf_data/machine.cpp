@@ -26,6 +26,14 @@ void Machine::apply(const RawRecord& record, uint64_t time_ns) {
   }
 }
 
+bool Machine::apply_late_build_ids() {
+  const bool has_changed = codes_.apply_late_build_ids();
+  if (has_changed) {
+    processes_.renew_modules(codes_.modules());
+  }
+  return has_changed;
+}
+
 void Machine::map(MmapRecord record, uint64_t time_ns) {
   record.time_ns = time_ns;
 

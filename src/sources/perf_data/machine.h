@@ -24,6 +24,9 @@ class Machine {
   // Records must come in time order.
   void apply(const RawRecord& record, uint64_t time_ns);
 
+  // For those that the header has got since their code was mapped. Returns whether there were any.
+  bool apply_late_build_ids();
+
   ProcessTable& processes() { return processes_; }
   CodeTable& codes() { return codes_; }
 

@@ -74,6 +74,12 @@ void ProcessTable::exit(const TaskRecord& record, uint64_t time_ns) {
   forget_processes_ended_before(time_ns - std::min(time_ns, afterlife_ns));
 }
 
+void ProcessTable::renew_modules(ModuleList modules) {
+  for (auto entry = by_pid_.begin(); entry != by_pid_.end(); ++entry) {
+    entry.value().space.renew_modules(modules);
+  }
+}
+
 void ProcessTable::forget_processes_ended_before(uint64_t time_ns) {
   for (; !ended_.empty() && ended_.front().time_ns < time_ns; ended_.pop_front()) {
     const EndedProcess& ended = ended_.front();

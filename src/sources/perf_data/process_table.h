@@ -23,6 +23,8 @@ class ProcessTable {
   void rename(const CommRecord& record);
   void exit(const TaskRecord& record, uint64_t time_ns);
 
+  void renew_modules(ModuleList modules);
+
  private:
   struct LiveProcess {
     ProcessId id = 0;

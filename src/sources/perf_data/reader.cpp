@@ -16,6 +16,17 @@ uint64_t resident_budget(unsigned workers) {
   return (64 + 8 * uint64_t{workers}) << 20;
 }
 
+void refuse_overflow(const std::string& name, const Profile& profile) {
+  std::vector<uint64_t> totals(profile.events.size());
+
+  for (size_t row = 0; row < profile.samples.size(); ++row) {
+    uint64_t& total = totals[profile.samples.event[row]];
+    if (__builtin_add_overflow(total, profile.samples.weight[row], &total)) {
+      throw Error("{}: damaged data: the periods add up to more than 64 bits hold", name);
+    }
+  }
+}
+
 // Goes through the records once, in file order, and sends each to the part that it concerns.
 class Scan {
  public:
@@ -122,11 +133,12 @@ class Scan {
       throw record.too_short("sample");
     }
 
-    if (is_sample || Machine::is_changed_by(record.header.type) ||
+    if (!is_sample) {
+      losses_.count(record, id.time_ns);
+    }
+    if (SampleBatch::takes(record.header.type) || Machine::is_changed_by(record.header.type) ||
         WaitTracker::is_switch_record(record.header.type)) {
       enqueue(record, *event, id);
-    } else {
-      losses_.count(record, id.time_ns);
     }
   }
 
@@ -135,15 +147,22 @@ class Scan {
     const bool has_time = (event.attribute.sample_type & PERF_SAMPLE_TIME) != 0 &&
                           (is_sample || event.attribute.sample_id_all);
 
-    // Without a time, the place in the file is all there is to go by. perf fills in ones for none.
-    const uint64_t time_ns = id.time_ns != UINT64_MAX ? id.time_ns : 0;
-    last_order_ =
-        queue_.push({has_time ? time_ns : last_order_ + 1, record, &event, id.pid, id.tid});
+    // Without a time, the place in the file is all there is to go by.
+    const uint64_t order = has_time ? order_of(id.time_ns) : last_order_ + 1;
+    last_order_ = queue_.push({order, record, &event, id.pid, id.tid});
     blocks_.note_queued(last_order_);
 
     if (record.header.type == PERF_RECORD_MMAP2 && !pipeline_ && origin_probe_.wants_mapping()) {
       origin_probe_.probe(parse_mmap(record));
     }
+  }
+
+  // perf fills in ones for a time that it lacks.
+  uint64_t order_of(uint64_t time_ns) const {
+    if (time_ns < first_made_up_time) {
+      return time_ns;
+    }
+    return time_ns == UINT64_MAX ? 0 : queue_.latest_order();
   }
 
   void end_round() {
@@ -208,6 +227,8 @@ bool recognises(const Input& input) {
 LoadedProfile read(const Input& input, const LoadContext& context) {
   LoadedProfile result;
   Scan(input, context, result).run();
+
+  refuse_overflow(input.name(), result.profile);
   return result;
 }
 

@@ -56,6 +56,7 @@ bool RecordStream::next(RawRecord& record) {
     if (decompressor_) {
       record.position = decompressor_->position();
       if (take_record(decompressor_->output(), record)) {
+        decompressor_->count_record();
         return true;
       }
       reject_impossible_size(record, decompressor_->output().peek(0).size());

@@ -1,5 +1,6 @@
 #include "sources/perf_data/sample_batch.h"
 
+#include "sources/perf_data/user_chains.h"
 #include "support/cache_hint.h"
 
 namespace hotlens::perf_data {
@@ -20,9 +21,29 @@ void prefetch(const RawRecord& record) {
   hint_read(record.start + record.header.size - 2 * sizeof(uint64_t));
 }
 
+// Returns the event by which to build its stack.
+const perf_event_attr& parse(SampleBatch::Entry& entry, perf::SampleRecord& sample) {
+  if (entry.kind == SampleBatch::Kind::deferred_chain) {
+    const uint64_t cookie = parse_deferred_chain(entry.record, sample);
+    entry.cookie = sample.ip != 0 ? std::optional(cookie) : std::nullopt;
+    return user_chain_event();
+  }
+  if (entry.kind == SampleBatch::Kind::raw_wait) {
+    sample = parse_raw_wait(entry.event->attribute, entry.record);
+    return user_chain_event();
+  }
+
+  if (!perf::parse_sample(entry.event->attribute, entry.record.bytes(), sample)) {
+    throw entry.record.too_short("sample");
+  }
+  entry.cookie = deferral_cookie(sample);
+  return entry.event->attribute;
+}
+
 }  // namespace
 
-void SampleBatch::add(const QueuedRecord& sample, Machine& machine, const AddressSpace& generated) {
+void SampleBatch::add(const QueuedRecord& sample, Kind kind, Machine& machine,
+                      const AddressSpace& generated) {
   const ThreadId thread = machine.processes().thread(sample.pid, sample.tid);
   const AddressSpace& user = machine.processes().address_space(sample.pid);
   const AddressSpace& kernel = machine.codes().kernel_space();
@@ -32,8 +53,8 @@ void SampleBatch::add(const QueuedRecord& sample, Machine& machine, const Addres
     spaces.push_back({user, kernel, generated});
   }
 
-  entries.push_back(
-      {sample.record, sample.event, thread, static_cast<uint32_t>(spaces.size() - 1)});
+  entries.push_back({sample.record, sample.event, thread, static_cast<uint32_t>(spaces.size() - 1),
+                     kind, sample.order});
   size_in_bytes += sample.record.header.size;
   last_order = sample.order;
 }
@@ -45,14 +66,12 @@ void SampleBatch::build_stacks(StackBuilder& builder) {
     if (&entry != &entries.back()) {
       prefetch((&entry + 1)->record);
     }
-    if (!perf::parse_sample(entry.event->attribute, entry.record.bytes(), sample)) {
-      throw entry.record.too_short("sample");
-    }
 
-    entry.time_ns = sample.time_ns;
+    const perf_event_attr& attribute = parse(entry, sample);
+    entry.time_ns = sample.time_ns < first_made_up_time ? sample.time_ns : entry.time_ns;
     entry.period = sample.period;
     entry.cpu = sample.cpu;
-    entry.end = builder.build(entry.event->attribute, sample, spaces[entry.spaces]);
+    entry.end = builder.build(attribute, sample, spaces[entry.spaces]);
 
     const std::span<const StackFrame> built = builder.frames();
     frames.resize(frames.size() + built.size());

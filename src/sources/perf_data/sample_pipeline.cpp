@@ -1,6 +1,8 @@
 #include "sources/perf_data/sample_pipeline.h"
 
+#include "sources/foreign_names.h"
 #include "sources/perf_data/origin.h"
+#include "sources/perf_data/user_chains.h"
 #include "sources/perf_data/wait_samples.h"
 
 namespace hotlens::perf_data {
@@ -19,6 +21,18 @@ bool is_ready(const std::future<void>& result) {
   return result.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
 }
 
+std::vector<bool> find_raw_waits(const Header& header) {
+  std::vector<Event> events;
+  header.describe_events(events);
+
+  std::vector<bool> has_them;
+  for (size_t index = 0; index < events.size(); ++index) {
+    has_them.push_back(events[index].name.starts_with(perf_off_cpu_event) &&
+                       (header.events()[index].attribute.sample_type & PERF_SAMPLE_RAW) != 0);
+  }
+  return has_them;
+}
+
 }  // namespace
 
 SamplePipeline::SamplePipeline(const Header& header, const Origin& origin,
@@ -28,9 +42,10 @@ SamplePipeline::SamplePipeline(const Header& header, const Origin& origin,
       pool_(context.pool),
       blocks_(blocks),
       result_(result),
+      architecture_(recorded_architecture(header, origin)),
+      has_raw_waits_(find_raw_waits(header)),
       machine_(header, {context.search, origin}, result.profile),
-      generated_({context.search, origin}, recorded_architecture(header, origin),
-                 result.profile.diagnostics),
+      generated_({context.search, origin}, architecture_, result.profile.diagnostics),
       locations_([&context](const Module& module) {
         if (context.loads_modules_early) {
           prefetch(module.shared_from_this(), context.detail, context.pool);
@@ -38,11 +53,7 @@ SamplePipeline::SamplePipeline(const Header& header, const Origin& origin,
       }),
       waits_(header),
       merger_(header.events(), waits_, result.profile) {
-  const Architecture architecture = recorded_architecture(header, origin);
-
-  for (unsigned worker = 0; worker < pool_.size(); ++worker) {
-    builders_.emplace_back(architecture, locations_);
-  }
+  renew_builders();
 }
 
 // After an error, workers may still be reading the batches.
@@ -58,26 +69,65 @@ SamplePipeline::~SamplePipeline() {
   }
 }
 
+void SamplePipeline::renew_builders() {
+  builders_.clear();
+  for (unsigned worker = 0; worker < pool_.size(); ++worker) {
+    builders_.emplace_back(architecture_, locations_);
+  }
+}
+
+// `perf inject` sends a build id just before the first sample that needs it, long after the
+// mapping.
+void SamplePipeline::apply_late_build_ids() {
+  const size_t count = header_.metadata().build_ids.size();
+
+  if (std::exchange(known_build_ids_, count) != count && machine_.apply_late_build_ids()) {
+    // The builders remember what they have found out without them.
+    finish_jobs();
+    renew_builders();
+  }
+}
+
 void SamplePipeline::process(std::span<const QueuedRecord> records) {
+  apply_late_build_ids();
+
   for (const QueuedRecord& queued : records) {
     if (waits_.is_active()) {
       waits_.follow(queued, machine_.processes());
     }
-    if (queued.record.header.type != PERF_RECORD_SAMPLE) {
+    if (SampleBatch::takes(queued.record.header.type)) {
+      add(queued);
+    } else {
       machine_.apply(queued.record, queued.order);
       generated_.follow(queued, machine_);
-      continue;
-    }
-
-    filling_.add(queued, machine_, generated_.space_at(queued.pid, queued.order));
-    if (filling_.size_in_bytes >= batch_size_in_bytes ||
-        filling_.entries.size() == batch_size_in_samples) {
-      submit();
     }
   }
 
+  // Where samples are rare, a batch that waits to be filled would hold on to all the data between.
+  if (blocks_.is_half_full()) {
+    finish_jobs();
+  }
   if (!records.empty() && jobs_.empty() && filling_.entries.empty()) {
     blocks_.release_before(records.back().order);
+  }
+}
+
+void SamplePipeline::add(QueuedRecord queued) {
+  auto kind = SampleBatch::Kind::sample;
+
+  if (queued.record.header.type != PERF_RECORD_SAMPLE) {
+    kind = SampleBatch::Kind::deferred_chain;
+  } else if (queued.event->id < has_raw_waits_.size() && has_raw_waits_[queued.event->id]) {
+    kind = SampleBatch::Kind::raw_wait;
+    const perf::SampleRecord wait = parse_raw_wait(queued.event->attribute, queued.record);
+    queued.pid = wait.pid;
+    queued.tid = wait.tid;
+  }
+
+  filling_.add(queued, kind, machine_, generated_.space_at(queued.pid, queued.order));
+  if (filling_.size_in_bytes >= batch_size_in_bytes ||
+      filling_.entries.size() == batch_size_in_samples) {
+    submit();
   }
 }
 
@@ -110,13 +160,18 @@ void SamplePipeline::merge_oldest() {
   jobs_.pop_front();
 }
 
-void SamplePipeline::finish() {
+void SamplePipeline::finish_jobs() {
   if (!filling_.entries.empty()) {
     submit();
   }
   while (!jobs_.empty()) {
     merge_oldest();
   }
+}
+
+void SamplePipeline::finish() {
+  finish_jobs();
+  merger_.join_deferred_chains();
 
   result_.profile.events.resize(header_.events().size());
   add_wait_samples(waits_.finish(header_.end_ns(), result_.profile.diagnostics),

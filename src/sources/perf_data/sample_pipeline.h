@@ -30,13 +30,21 @@ class SamplePipeline {
     std::future<void> done;
   };
 
+  void renew_builders();
+  void apply_late_build_ids();
+  void add(QueuedRecord queued);
   void submit();
+  void finish_jobs();
   void merge_oldest();
 
   const Header& header_;
   WorkerPool& pool_;
   BlockStore& blocks_;
   LoadedProfile& result_;
+
+  Architecture architecture_;
+  std::vector<bool> has_raw_waits_;  // By event.
+  size_t known_build_ids_ = 0;
 
   Machine machine_;
   GeneratedCode generated_;

@@ -29,10 +29,6 @@ struct Part {
 
 Part add_part(const std::string& name, bool lacks_stacks, CodeTable& codes,
               LocationTable& locations, Profile& profile) {
-  if (profile.events.size() > std::numeric_limits<EventId>::max()) {
-    throw Error("the recording has too many events to add {} to them", off_cpu_event);
-  }
-
   Part part = {static_cast<EventId>(profile.events.size())};
   profile.events.push_back({.name = std::string(off_cpu_event),
                             .source = "switches",

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
+#include "sources/limits.h"
+
 namespace hotlens::pprof {
 namespace {
-
-constexpr size_t most_columns = 1000;
 
 struct Column {
   std::string_view name;
@@ -43,9 +43,9 @@ Scale scale_of(std::string_view unit) {
 }
 
 std::vector<Column> read_columns(const Document& document) {
-  if (document.sample_types.empty() || document.sample_types.size() > most_columns) {
+  if (document.sample_types.empty() || document.sample_types.size() > most_events) {
     throw document.error(fmt::format("it has {} kinds of value, but must have from 1 to {}",
-                                     document.sample_types.size(), most_columns));
+                                     document.sample_types.size(), most_events));
   }
 
   std::vector<Column> columns;

@@ -1,21 +1,14 @@
 #include "sources/pprof/document.h"
 
 namespace hotlens::pprof {
-namespace {
-
-// A short file can name one long string any number of times, and each use is a copy.
-constexpr uint64_t least_text_budget = 256 << 20;
-constexpr uint64_t text_budget_per_byte = 64;
-
-}  // namespace
 
 void take_numbers(protozero::pbf_reader& reader, std::vector<uint64_t>& numbers) {
-  if (reader.wire_type() == protozero::pbf_wire_type::varint) {
+  if (reader.wire_type() == protozero::pbf_wire_type::varint && numbers.size() <= deepest_stack) {
     numbers.push_back(reader.get_uint64());
   } else if (is_nested(reader)) {
     const Message packed = take_message(reader);
     const char* const end = packed.data() + packed.size();
-    for (const char* next = packed.data(); next != end;) {
+    for (const char* next = packed.data(); next != end && numbers.size() <= deepest_stack;) {
       numbers.push_back(protozero::decode_varint(&next, end));
     }
   } else {
@@ -39,9 +32,7 @@ bool Table::add(Message message) {
 }
 
 Document::Document(std::string name, std::string_view content)
-    : numbers(content),
-      name_(std::move(name)),
-      text_budget_(least_text_budget + text_budget_per_byte * content.size()) {
+    : numbers(content), name_(std::move(name)), text_budget_(content.size()) {
   for (protozero::pbf_reader reader(content.data(), content.size()); reader.next();) {
     const auto field = static_cast<ProfileField>(reader.tag());
 
@@ -93,9 +84,8 @@ std::string_view Document::text(uint64_t index) const {
 }
 
 void Document::spend(uint64_t bytes) const {
-  if (__builtin_sub_overflow(text_budget_, bytes, &text_budget_)) {
-    throw error(fmt::format("its names and labels come to more than {} times its size",
-                            text_budget_per_byte));
+  if (!text_budget_.spend(bytes)) {
+    throw error(TextBudget::describe_excess());
   }
 }
 

@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
+#include "sources/limits.h"
 #include "sources/pprof/schema.h"
-#include "support/error.h"
 #include "support/hash_map.h"
 
 namespace hotlens::pprof {
@@ -25,7 +25,8 @@ inline Message take_message(protozero::pbf_reader& reader) {
   return {view.data(), view.size()};
 }
 
-// Appends the numbers of a repeated field, which may be packed or not.
+// Appends the numbers of a repeated field, which may be packed or not. It stops at one more than
+// the deepest stack has.
 void take_numbers(protozero::pbf_reader& reader, std::vector<uint64_t>& numbers);
 
 // The fields of a message that are plain numbers, as most are.
@@ -106,7 +107,7 @@ class Document {
 
   std::string name_;
   std::vector<std::string_view> strings_;
-  mutable uint64_t text_budget_;
+  TextBudget text_budget_;
 };
 
 }  // namespace hotlens::pprof

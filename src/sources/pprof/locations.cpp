@@ -20,7 +20,6 @@ std::vector<Numbers<LineField>> lines_of(Message location) {
     lines.emplace_back(take_message(reader));
   }
 
-  std::erase_if(lines, [](const auto& line) { return line[LineField::function_id] == 0; });
   std::ranges::reverse(lines);
   return lines;
 }
@@ -57,8 +56,14 @@ Locations::Entry Locations::read(Message location) {
   const Numbers<LocationField> fields(location);
   Mapping& mapping = mapping_of(fields[LocationField::mapping_id]);
 
+  std::vector<Numbers<LineField>> lines = lines_of(location);
+  if (lines.size() > deepest_inlining) {
+    throw document_.error(fmt::format("a location has more than {} lines", deepest_inlining));
+  }
+  std::erase_if(lines, [](const auto& line) { return line[LineField::function_id] == 0; });
+
   std::vector<RecordedFrame> frames;
-  for (const Numbers<LineField>& line : lines_of(location)) {
+  for (const Numbers<LineField>& line : lines) {
     const uint64_t number = line[LineField::line];
     frames.push_back({function_of(line[LineField::function_id], mapping.named_code),
                       number <= INT32_MAX ? static_cast<uint32_t>(number) : 0,
@@ -67,9 +72,6 @@ Locations::Entry Locations::read(Message location) {
 
   if (frames.empty()) {
     return locate_address(mapping, fields[LocationField::address]);
-  }
-  if (frames.size() > deepest_inlining) {
-    throw document_.error(fmt::format("a location has more than {} lines", deepest_inlining));
   }
 
   const LocationId id = codes_.locate(mapping.named_code, frames);

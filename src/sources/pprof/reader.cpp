@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "model/stack_interner.h"
+#include "sources/limits.h"
 #include "sources/pprof/columns.h"
 #include "sources/pprof/locations.h"
 #include "sources/pprof/metadata_comments.h"
@@ -83,6 +84,10 @@ class Reader {
       }
     }
 
+    if (key == source_comment && !value.empty()) {
+      profile_.metadata.exported_from.emplace_back(value);
+    }
+
     const auto number = parse_integer<uint32_t>(value);
     if (key == lost_comment) {
       profile_.diagnostics.lost += number.value_or(0);
@@ -108,6 +113,9 @@ class Reader {
       }
     }
 
+    if (location_ids_.size() > deepest_stack) {
+      throw document_.error(describe_too_deep());
+    }
     if (values_.size() != document_.sample_types.size()) {
       throw document_.error(fmt::format("damaged: a sample has {} for {} kinds of value",
                                         count_of(values_.size(), "number"),

@@ -58,6 +58,7 @@ constexpr std::string_view thread_label = "thread_comm";
 // pprof does not show comments that start with `#`. Ours go on with KEY=VALUE.
 constexpr std::string_view comment_opening = "#hotlens ";
 constexpr std::string_view lost_comment = "lost";
+constexpr std::string_view source_comment = "made of";
 constexpr std::string_view by_weight_comment = "by weight";  // The value is a column's number.
 
 }  // namespace hotlens::pprof

@@ -1,11 +1,9 @@
 #include "sources/text/folded.h"
 
-#include <algorithm>
-#include <numeric>
-
 #include "model/stack_interner.h"
 #include "sources/code_builder.h"
 #include "sources/task_table.h"
+#include "sources/text/folded_period.h"
 #include "support/text.h"
 
 namespace hotlens::text {
@@ -101,7 +99,8 @@ class FoldedReader {
     lines_with_two_numbers_ += earlier && is_digits(earlier->count) ? 1 : 0;
 
     if (count != 0) {
-      counts_.emplace_back(intern(line.stack), count);
+      stacks_.push_back(intern(line.stack));
+      counts_.push_back(count);
     }
   }
 
@@ -115,6 +114,9 @@ class FoldedReader {
       if (const std::string_view name = trim_start(trim_end(take_until(rest, ';')));
           !name.empty()) {
         frames_.push_back(location_of(name));
+      }
+      if (frames_.size() > deepest_stack) {
+        throw lines_.error(describe_too_deep());
       }
     }
     if (frames_.empty()) {
@@ -151,37 +153,26 @@ class FoldedReader {
     }
   }
 
-  // stackcollapse-perf.pl adds up periods, and a clock has only one. Counts of samples would not
-  // have so large a common factor.
-  uint64_t find_period() const {
-    constexpr uint64_t least_period = 50'000;
-
-    uint64_t period = 0;
-    for (const auto& entry : counts_) {
-      period = std::gcd(period, entry.second);
-    }
-    return counts_.size() > 2 && period >= least_period ? period : 1;
-  }
-
   void add_samples() {
-    const uint64_t period = find_period();
-
-    // Nobody takes billions of samples of one stack: those are bytes or nanoseconds.
-    const bool holds_amounts = std::ranges::any_of(
-        counts_, [period](const auto& entry) { return entry.second / period > UINT32_MAX; });
+    const FoldedPeriod period = find_period(counts_);
 
     profile_.events.push_back({.name = "samples",
                                .source = "folded",
-                               .is_measured_by_weight = holds_amounts || period != 1,
+                               .is_measured_by_weight = period.size != 1,
                                .record_count = total_});
     profile_.diagnostics.sample_records = total_;
+    if (period.is_guess) {
+      profile_.diagnostics.notes.push_back(fmt::format(
+          "The counts are too large to be samples. Every {} are taken for one sample, a guess.",
+          format_count(period.size)));
+    }
 
     const ThreadId thread = TaskTable(profile_).thread_of({});
-    for (const auto& [stack, count] : counts_) {
-      profile_.add_sample({.weight = count,
-                           .stack = stack,
+    for (size_t line = 0; line < counts_.size(); ++line) {
+      profile_.add_sample({.weight = counts_[line],
+                           .stack = stacks_[line],
                            .thread = thread,
-                           .count = holds_amounts ? 1 : static_cast<uint32_t>(count / period)});
+                           .count = period.samples_in(counts_[line])});
     }
   }
 
@@ -193,7 +184,8 @@ class FoldedReader {
 
   HashMap<std::string_view, LocationId> locations_;
   std::vector<LocationId> frames_;
-  std::vector<std::pair<StackId, uint64_t>> counts_;
+  std::vector<StackId> stacks_;
+  std::vector<uint64_t> counts_;
   uint64_t total_ = 0;
   uint64_t line_count_ = 0;
   uint64_t lines_with_two_numbers_ = 0;  // Counted only while all have them.

@@ -6,15 +6,12 @@
 #include <vector>
 
 #include "model/profile.h"
-#include "support/error.h"
+#include "sources/limits.h"
 #include "support/progress.h"
 
 namespace hotlens::text {
 
 constexpr std::string_view utf8_mark = "\xef\xbb\xbf";
-
-// No compiler writes a name this long.
-constexpr size_t longest_name = 1 << 20;
 
 constexpr bool is_space(char letter) {
   return letter == ' ' || letter == '\t' || letter == '\r';

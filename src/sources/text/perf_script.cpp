@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "sources/foreign_names.h"
 #include "sources/task_table.h"
 #include "sources/text/perf_script_layout.h"
 #include "sources/text/perf_script_stacks.h"
@@ -12,7 +13,6 @@ namespace hotlens::text {
 namespace {
 
 constexpr size_t npos = std::string_view::npos;
-constexpr size_t most_events = 1000;
 
 void read_header_comment(std::string_view line, Metadata& metadata) {
   static constexpr std::pair<std::string_view, std::string Metadata::*> fields[] = {
@@ -32,7 +32,7 @@ void read_header_comment(std::string_view line, Metadata& metadata) {
 }
 
 Event describe_event(std::string_view name, bool has_period) {
-  const bool is_wait = name.starts_with("offcpu-time");
+  const bool is_wait = name.starts_with(perf_off_cpu_event);
   const bool is_time = is_wait || name.starts_with("cpu-clock") || name.starts_with("task-clock");
 
   return {.name = std::string(name.empty() ? "samples" : name),
@@ -58,6 +58,10 @@ class ScriptReader {
         read_line(line);
       } else {
         follows_blank_ = false;
+      }
+
+      if (stacks_.depth() > deepest_stack) {
+        throw lines_.error(describe_too_deep());
       }
     }
     end_sample();

@@ -21,6 +21,7 @@ class ScriptStacks {
   void add_source(std::string_view text, const SourceLine& source);
 
   bool is_empty() const { return stack_.empty(); }
+  size_t depth() const { return stack_.size(); }
 
   // Ends the stack at hand.
   StackId take_stack(StackEnd end, ThreadId thread);
