@@ -1,11 +1,13 @@
 """Recordings that outlive their binaries: the cache, and packs."""
 
 import io
+import random
 import shutil
 import stat
 import tarfile
 
 import pytest
+from perf_file import PerfFile, symbols_of
 from recording import BUILD_CHAIN, CHAIN, DATA, record
 from workspace import Workspace
 
@@ -177,6 +179,44 @@ def test_a_damaged_pack_is_refused(work):
     for size in (10, len(content) // 2, len(content) - 100):
         (work / "cut").write_bytes(content[:size])
         assert "cut: " in work.hotlens("report", "cut", status=1).stderr
+
+
+def test_a_changed_byte_in_a_pack_is_noticed(work):
+    noise = random.Random(1).randbytes(50_000).hex()
+    (work / "stacks").write_text(f"main;{noise} 1\n")
+    work.hotlens("pack", "stacks", "-o", "sent")
+    content = bytearray((work / "sent").read_bytes())
+
+    content[len(content) // 2] ^= 1
+    (work / "sent").write_bytes(content)
+    assert "sent: " in work.hotlens("report", "sent", status=1).stderr
+
+
+@pytest.mark.parametrize(
+    "build",
+    [
+        "gcc {0} -c inline.c -o app.o; gcc -no-pie app.o -o app",
+        "mkdir sub; cd sub; gcc {0} -c ../inline.c -o ../app.o; gcc -no-pie ../app.o -o ../app",
+        "clang {0} -c inline.c -o $PWD/app.o; gcc -no-pie -gz app.o -o app",
+        f"gcc {{0}} -c inline.c -o $PWD/app.o; gcc -no-pie app.o -o app; cp app whole; {DETACH}",
+    ],
+    ids=["relative", "upwards", "absolute", "debug link"],
+)
+def test_a_pack_holds_the_split_dwarf_of_sampled_code(work, tmp_path_factory, build):
+    work.shell(build.format("-O2 -g -gsplit-dwarf"))
+    symbols = symbols_of(work / ("whole" if "whole" in build else "app"))
+
+    perf = PerfFile()
+    mapping = perf.map_binary(work / "app")
+    samples = [perf.sample(symbols["hot"] + offset) for offset in range(40)]
+    (work / "perf.data").write_bytes(perf.file(mapping, *samples))
+    stacks = work.stacks()
+    work.hotlens("pack", "-o", "out")
+
+    (work / "app.dwo").unlink()
+    assert work.stacks() != stacks
+    assert "app.dwo: not packed" in work.hotlens("pack", "-o", "less").stderr
+    assert elsewhere(work, tmp_path_factory, "out").stacks("sent") == stacks
 
 
 def test_libarchive_is_not_loaded_at_the_start(work):

@@ -1,5 +1,7 @@
 #include "record/packing/archive_writer.h"
 
+#include <zstd.h>
+
 #include "sources/pack/layout.h"
 #include "sources/pack/libarchive.h"
 #include "support/error.h"
@@ -8,14 +10,24 @@
 namespace hotlens::record {
 
 ArchiveWriter::ArchiveWriter(Output& output)
-    : output_(output), archive_(LIBARCHIVE(write_new)(), LIBARCHIVE(write_free)) {
+    : output_(output),
+      compressor_(ZSTD_createCCtx(), ZSTD_freeCCtx),
+      packed_(ZSTD_CStreamOutSize(), '\0'),
+      archive_(LIBARCHIVE(write_new)(), LIBARCHIVE(write_free)) {
+  if (!compressor_) {
+    throw std::bad_alloc();
+  }
+
+  // libarchive's own filter writes no checksum, and tar has none for the content of files.
+  ZSTD_CCtx_setParameter(compressor_.get(), ZSTD_c_checksumFlag, 1);
+
   // An exception must not pass through the library.
   const auto write = [](archive*, void* data, const void* block, size_t size) -> la_ssize_t {
     auto& writer = *static_cast<ArchiveWriter*>(data);
     try {
-      writer.output_.write({static_cast<const char*>(block), size});
+      writer.compress({static_cast<const uint8_t*>(block), size}, false);
       return size;
-    } catch (const Error& error) {
+    } catch (const std::exception& error) {
       writer.write_failure_ = error.what();
       return -1;
     }
@@ -23,7 +35,6 @@ ArchiveWriter::ArchiveWriter(Output& output)
 
   // In GNU's format the first name is the first bytes, by which a reader knows a pack.
   check(LIBARCHIVE(write_set_format_gnutar)(archive_.get()) == ARCHIVE_OK);
-  check(LIBARCHIVE(write_add_filter_zstd)(archive_.get()) == ARCHIVE_OK);
   check(LIBARCHIVE(write_set_bytes_in_last_block)(archive_.get(), 1) == ARCHIVE_OK);
   check(LIBARCHIVE(write_open)(archive_.get(), this, nullptr, write, nullptr) == ARCHIVE_OK);
 }
@@ -60,6 +71,21 @@ void ArchiveWriter::add_file(const std::string& name, const std::string& path) {
 
 void ArchiveWriter::finish() {
   check(LIBARCHIVE(write_close)(archive_.get()) == ARCHIVE_OK);
+  compress({}, true);
+}
+
+void ArchiveWriter::compress(Bytes block, bool is_last) {
+  ZSTD_inBuffer input = {block.data(), block.size(), 0};
+
+  for (size_t unflushed = 1; is_last ? unflushed != 0 : input.pos < input.size;) {
+    ZSTD_outBuffer output = {packed_.data(), packed_.size(), 0};
+    unflushed = ZSTD_compressStream2(compressor_.get(), &output, &input,
+                                     is_last ? ZSTD_e_end : ZSTD_e_continue);
+    if (ZSTD_isError(unflushed) != 0) {
+      throw Error("cannot write the pack: {}", ZSTD_getErrorName(unflushed));
+    }
+    output_.write({packed_.data(), output.pos});
+  }
 }
 
 void ArchiveWriter::check(bool has_worked) const {

@@ -7,6 +7,7 @@
 #include "support/output.h"
 
 struct archive;
+struct ZSTD_CCtx_s;
 
 namespace hotlens::record {
 
@@ -22,11 +23,14 @@ class ArchiveWriter {
   void finish();
 
  private:
+  void compress(Bytes block, bool is_last);
   void check(bool has_worked) const;
 
   Output& output_;
   std::optional<std::string> write_failure_;
   std::set<std::string> names_;
+  std::unique_ptr<ZSTD_CCtx_s, size_t (*)(ZSTD_CCtx_s*)> compressor_;
+  std::string packed_;
   std::unique_ptr<archive, int (*)(archive*)> archive_;
 };
 

@@ -11,6 +11,7 @@
 #include "sources/side_folder.h"
 #include "symbols/binary_cache.h"
 #include "symbols/debug_file_search.h"
+#include "symbols/dwarf/split_files.h"
 
 namespace hotlens::record {
 namespace {
@@ -36,7 +37,7 @@ class Packer {
       archive_.add(pack::kallsyms_file, as_bytes(excerpt));
     }
     for (const CodeId code : loaded_.profile.used_codes()) {
-      add_module(*loaded_.modules[code]);
+      add_module(code);
     }
     add_assembly_logs();
 
@@ -74,7 +75,8 @@ class Packer {
     }
   }
 
-  void add_module(const Module& module) {
+  void add_module(CodeId id) {
+    const Module& module = *loaded_.modules[id];
     const Code& code = module.code();
     if (code.kind == CodeKind::anonymous) {
       add_perf_map(module);
@@ -91,7 +93,7 @@ class Packer {
       contents_.missing.push_back(code.path);
     }
 
-    add_debug_files(module);
+    add_debug_files(id, name);
     module.verify_files();
   }
 
@@ -116,7 +118,9 @@ class Packer {
     return code.path.starts_with('/') && pack::stays_inside(name) && !is_ambiguous ? name : "";
   }
 
-  void add_debug_files(const Module& module) {
+  // `name` is that of the binary in the pack.
+  void add_debug_files(CodeId code, std::string name) {
+    const Module& module = *loaded_.modules[code];
     const ElfFile* file = module.debug_file();
     if (file == nullptr) {
       return;
@@ -124,13 +128,50 @@ class Packer {
 
     if (file != module.binary()) {
       const BuildId& id = file->build_id().empty() ? module.code().build_id : file->build_id();
-      add_debug_file(
-          id.empty() ? name_in_binaries(file_name_of(file->path())) : name_by_build_id(id, "debug"),
-          *file);
+      name =
+          id.empty() ? name_in_binaries(file_name_of(file->path())) : name_by_build_id(id, "debug");
+      add_debug_file(name, *file);
+    }
+    if (!name.empty() && module.dwarf() != nullptr) {
+      add_split_files(code, name);
     }
     if (const ElfFilePointer shared = find_supplementary_file(*file, module.context()).file) {
       add_debug_file(name_by_build_id(shared->build_id(), "debug"), *shared);
     }
+  }
+
+  // Only those of sampled code: a large program has gigabytes of them.
+  void add_split_files(CodeId code, const std::string& debug_name) {
+    const Module& module = *loaded_.modules[code];
+    const auto package = File::open_regular(module.debug_file()->path() + ".dwp");
+    if (const ElfFilePointer elf = package ? ElfFile::map(*package) : nullptr) {
+      add_debug_file(debug_name + ".dwp", *elf);
+    }
+
+    for (const SplitFile& file : find_split_files(*module.dwarf(), sampled_addresses(code),
+                                                  module.context().options.debug_directories)) {
+      if (!file.path.empty()) {
+        archive_.add_file(fmt::format("{}/{}", directory_of(debug_name), file.confined_name),
+                          file.path);
+        ++contents_.debug_files;
+      } else if (!package) {
+        contents_.missing.push_back(file.name);
+      }
+    }
+  }
+
+  std::vector<ElfAddress> sampled_addresses(CodeId code) const {
+    const std::vector<Location>& all = loaded_.profile.locations;
+    std::vector<ElfAddress> addresses;
+
+    for (auto location = std::ranges::lower_bound(all, code, {}, &Location::code);
+         location != all.end() && location->code == code; ++location) {
+      if (const auto address = loaded_.modules[code]->address_of(location->lookup())) {
+        addresses.push_back(*address);
+      }
+    }
+    std::ranges::sort(addresses);
+    return addresses;
   }
 
   void add_debug_file(const std::string& name, const ElfFile& file) {

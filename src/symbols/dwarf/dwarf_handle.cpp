@@ -53,19 +53,34 @@ void prepare_section(const DwarfImage& image, Elf* elf, size_t index, bool with_
 }
 
 // Each string keeps its place, so other strings that share the end of a name may be spoilt.
-std::string without_folders_of_split_files(std::string strings) {
+std::string with_split_files_renamed(std::string strings, SplitNaming naming) {
   constexpr std::string_view ending = {".dwo\0", 5};
 
   for (size_t end = 0; (end = strings.find(ending, end)) != std::string::npos;) {
     const size_t start = strings.rfind('\0', end) + 1;
     end += ending.size();
-    const std::string name(file_name_of(std::string_view(strings).substr(start, end - start)));
+    const std::string name = name_in_folder(strings.substr(start, end - start), naming);
     strings.replace(start, name.size(), name);
   }
   return strings;
 }
 
 }  // namespace
+
+std::string name_in_folder(std::string_view name, SplitNaming naming) {
+  std::string result(naming == SplitNaming::flat ? file_name_of(name) : name);
+  if (naming != SplitNaming::confined) {
+    return result;
+  }
+
+  for (size_t found = 0; (found = result.find("../", found)) != std::string::npos;) {
+    result.replace(found, 2, "__");
+  }
+  if (result.starts_with('/')) {
+    result.front() = '_';
+  }
+  return result;
+}
 
 DwarfHandle::DwarfHandle(const DwarfImage& image, bool with_lines, const SplitPlace& place) {
   // libdw needs a real file, beside which it looks for .dwo and .dwp files.
@@ -77,15 +92,24 @@ DwarfHandle::DwarfHandle(const DwarfImage& image, bool with_lines, const SplitPl
   file_ = std::move(*opened);
 
   [[maybe_unused]] static const unsigned version = elf_version(EV_CURRENT);
+  errno = 0;
   elf_ = elf_begin(file_.descriptor(), ELF_C_READ_MMAP_PRIVATE, nullptr);
+
+  // Without its mapping libelf would go on, and later take a lack of memory for damage.
+  if (errno == ENOMEM) {
+    elf_end(elf_);
+    throw std::bad_alloc();
+  }
+
   for (size_t index = 0; index < image.file().view().sections().size(); ++index) {
     prepare_section(image, elf_, index, with_lines);
   }
 
   const ElfView& view = image.file().view();
-  if (const ElfSection* strings = place.is_flat ? view.find_section(".debug_str") : nullptr) {
+  const bool renames = place.naming != SplitNaming::as_compiled;
+  if (const ElfSection* strings = renames ? view.find_section(".debug_str") : nullptr) {
     const size_t index = strings - view.sections().data();
-    strings_ = without_folders_of_split_files(std::string(as_text(image.section(index))));
+    strings_ = with_split_files_renamed(std::string(as_text(image.section(index))), place.naming);
     replace_content(elf_getscn(elf_, index), as_bytes(strings_));
   }
 

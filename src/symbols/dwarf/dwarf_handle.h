@@ -10,10 +10,20 @@ struct Elf;
 
 namespace hotlens {
 
+// What a .dwo file that was compiled as `/a/../b.dwo` is called in a folder.
+enum class SplitNaming : uint8_t {
+  as_compiled,
+  flat,      // b.dwo
+  confined,  // _a/__/b.dwo, as in a pack
+};
+
+// No longer than `name`.
+std::string name_in_folder(std::string_view name, SplitNaming naming);
+
 // Where libdw is to look for .dwo files, if not beside the image's file.
 struct SplitPlace {
   std::string neighbour;  // Anything in that folder.
-  bool is_flat = false;   // They lie directly in it, whatever folders their names have.
+  SplitNaming naming = SplitNaming::as_compiled;
 };
 
 class DwarfHandle {

@@ -11,6 +11,9 @@
 
 namespace hotlens {
 
+// Empty for a unit that is no skeleton.
+std::string split_file_name(Dwarf_Die& skeleton);
+
 class SplitUnits {
  public:
   // `folders` are tried after the places where libdw looks by itself.
@@ -23,13 +26,14 @@ class SplitUnits {
   std::string explain_missing(Dwarf_Die& skeleton) const;
 
  private:
-  std::optional<Dwarf_Die> find_in(const std::string& folder, std::string_view name, bool is_flat,
+  std::optional<Dwarf_Die> find_in(const std::string& folder, SplitNaming naming,
                                    Dwarf_Die& skeleton);
 
   const DwarfImage& image_;
   bool with_lines_;
   std::span<const std::string> folders_;
-  std::map<std::pair<std::string, bool>, DwarfHandle> handles_;  // By folder, and whether flat.
+  std::map<std::pair<std::string, SplitNaming>, DwarfHandle>
+      handles_;  // By folder, and whether flat.
 };
 
 }  // namespace hotlens
