@@ -160,7 +160,7 @@ def test_names_that_are_not_the_recorders_are_left_alone(work):
 
     assert "needs this name" in record(work, "-o", "out", "true", status=1).stderr
     assert "regular file" in record(work, "-o", "pipe", "true", status=1).stderr
-    assert "cannot create" in record(work, "-o", "no/out", "touch", "ran", status=1).stderr
+    assert "No such file" in record(work, "-o", "no/out", "touch", "ran", status=1).stderr
     assert (work / "out.files/notes").exists()
     assert (work / "pipe").is_fifo()
     assert not (work / "ran").exists()

@@ -6,6 +6,7 @@
 
 #include "sources/side_folder.h"
 #include "support/error.h"
+#include "support/output.h"
 
 namespace hotlens::record {
 namespace {
@@ -44,11 +45,20 @@ void check_names(const std::string& path, const std::string& old_path) {
   }
 }
 
+// A recording that cannot even start must not push the last good one aside.
+void check_room(const std::string& path) {
+  constexpr size_t room_to_start = 32 << 10;
+
+  Output never_committed(path);
+  never_committed.write_directly(as_bytes(std::string(room_to_start, '\0')));
+}
+
 }  // namespace
 
 File create_recording_file(const std::string& path) {
   const std::string old_path = path + ".old";
   check_names(path, old_path);
+  check_room(path);
 
   if (exists(path)) {
     move_aside(path, old_path);
