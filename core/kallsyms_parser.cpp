@@ -40,7 +40,9 @@ void KallsymsParser::add(std::string_view piece) {
 
 // A line is `ADDRESS TYPE NAME`, then a tab and `[MODULE]` if it belongs to one.
 void KallsymsParser::parse(std::string_view line) const {
-  line.remove_suffix(line.ends_with('\r') ? 1 : 0);
+  while (!line.empty() && static_cast<unsigned char>(line.back()) <= ' ') {
+    line.remove_suffix(1);
+  }
 
   KernelSymbolLine symbol;
   const char* digits_end = std::from_chars(line.begin(), line.end(), symbol.address, 16).ptr;

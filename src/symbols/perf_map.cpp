@@ -65,7 +65,8 @@ PerfMap parse_perf_map(std::string text) {
 
     const auto start = take_number(line);
     const auto size = take_number(line);
-    if (!start || !size || line.empty() || *size > UINT64_MAX - *start) {
+    const bool is_one_name = !line.empty() && line.find('\r') == std::string_view::npos;
+    if (!start || !size || !is_one_name || *size > UINT64_MAX - *start) {
       ++map.rejected_lines;
     } else if (*size != 0) {
       entries.push_back({line, {{*start}, {*start + *size}}});

@@ -240,12 +240,12 @@ def test_the_local_kernel_never_names_a_foreign_recording(work):
     assert work.hotlens("report").stderr.count("warning:") == 1
 
 
-@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", " \t\n"])
 def test_a_copy_of_kallsyms_is_moved_to_where_the_kernel_was(work, line_end):
     (work / "perf.data").write_bytes(foreign_kernel_recording())
     cached = work / f"home/.debug/.build-id/ab/{'ab' * 19}/kallsyms"
     cached.parent.mkdir(parents=True)
-    cached.write_text(KALLSYMS, newline=line_end)
+    cached.write_bytes(KALLSYMS.replace("\n", line_end).encode())
 
     leaves = [
         "finish_switch",
@@ -439,6 +439,7 @@ def test_a_perf_map_is_read_as_runtimes_write_it(work):
         "0x1010 0x10 with  spaces (a.js:1) ",
         "",
         "garbage",
+        "1030 10 two\r1040 10 lines",
         "1000 8 recompiled",
         "1020\t10\tlast",
     ]
@@ -450,7 +451,7 @@ def test_a_perf_map_is_read_as_runtimes_write_it(work):
     leaves = {stack[-1] for stack in work.stacks("--debug-dir", ".")}
     assert leaves == {"recompiled", "first", "with  spaces (a.js:1)", "last", "[jit]+0x1030"}
     assert (
-        "1 line of its perf map could not be read"
+        "2 lines of its perf map could not be read"
         in work.hotlens("check", "--debug-dir", ".").stdout
     )
 
