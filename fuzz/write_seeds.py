@@ -8,8 +8,9 @@ import tempfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-PROGRAMS = Path(__file__).resolve().parents[1] / "tests/cases/native/programs"
-AARCH64_PROGRAM = "../../../commands/programs/dump_aarch64.c"
+TESTS = Path(__file__).resolve().parents[1] / "tests"
+PROGRAMS = TESTS / "cases/native/programs"
+AARCH64_PROGRAM = str(TESTS / "commands/programs/dump_aarch64.c")
 
 
 def build(*command: str) -> bytes:
@@ -19,6 +20,10 @@ def build(*command: str) -> bytes:
         words = [str(output) if word == "OUTPUT" else word for word in command]
         subprocess.run(words, cwd=PROGRAMS, check=True, capture_output=True)
         return output.read_bytes()
+
+
+def made_up(script: str, *arguments: str) -> bytes:
+    return build(sys.executable, "-B", str(TESTS / "commands" / script), *arguments, "OUTPUT")
 
 
 def perf_data_seeds() -> Iterator[bytes]:
@@ -33,20 +38,20 @@ def perf_data_seeds() -> Iterator[bytes]:
     pipe = [*record, *event, "-g", "-o", "-", "true"]
     yield subprocess.run(pipe, check=True, capture_output=True).stdout
 
+    yield made_up("perf_file.py")
+
 
 def jfr_seeds() -> Iterator[bytes]:
-    script = Path(__file__).resolve().parents[1] / "tests/commands/jfr_file.py"
     for producer in ("jdk", "async-profiler", "java-profiler", "hotlens", "hotlens-with-code"):
-        yield build(sys.executable, "-B", str(script), producer, "OUTPUT")
+        yield made_up("jfr_file.py", producer)
 
 
 def jitdump_seeds() -> Iterator[bytes]:
-    script = Path(__file__).resolve().parents[1] / "tests/commands/jitdump_file.py"
-    yield build(sys.executable, "-B", str(script), "OUTPUT")
+    yield made_up("jitdump_file.py")
 
 
 def assembly_log_seeds() -> Iterator[bytes]:
-    for path in sorted((Path(__file__).resolve().parents[1] / "tests/print-assembly").glob("*.xz")):
+    for path in sorted((TESTS / "print-assembly").glob("*.xz")):
         log = lzma.decompress(path.read_bytes())
         for header in (b"Compiled method (c2)", b"Decoding compiled", b"Decoding Vt", b"iload  21"):
             if (start := log.rfind(header)) >= 0:
@@ -54,8 +59,7 @@ def assembly_log_seeds() -> Iterator[bytes]:
 
 
 def pprof_seeds() -> Iterator[bytes]:
-    script = Path(__file__).resolve().parents[1] / "tests/commands/pprof_file.py"
-    yield build(sys.executable, "-B", str(script), "OUTPUT")
+    yield made_up("pprof_file.py")
 
 
 def text_profile_seeds() -> Iterator[bytes]:
@@ -75,6 +79,12 @@ def elf_seeds() -> Iterator[bytes]:
     yield build("gcc", *small, "signal.c", "aliases.c", "-Wl,--allow-multiple-definition")
     yield build("gcc", *small, "-g1", "-gz", "-fno-asynchronous-unwind-tables", "chain.c")
     yield build("aarch64-linux-gnu-gcc", *small, AARCH64_PROGRAM)
+
+
+def go_tables_seeds() -> Iterator[bytes]:
+    source = str(Path(__file__).resolve().parent / "go_tables.s")
+    small = ["-nostdlib", "-static", "-s", "-Wl,-n,--build-id=none"]
+    yield build("clang", "--target=x86_64-linux", "-fuse-ld=lld", *small, source, "-o", "OUTPUT")
 
 
 def section_of(name: str, *compiler: str) -> bytes:
@@ -108,6 +118,7 @@ SEEDS: dict[str, Callable[[], Iterator[bytes]]] = {
     "assembly_log": assembly_log_seeds,
     "elf": elf_seeds,
     "frame_tracing": machine_code_seeds,
+    "go_tables": go_tables_seeds,
     "jfr": jfr_seeds,
     "jitdump": jitdump_seeds,
     "jvm_lookahead": machine_code_seeds,
