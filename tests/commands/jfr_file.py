@@ -62,8 +62,8 @@ CAPTURED_CODE = {
     "hotlens.types.CodeSite": "blob:*hotlens.types.CodeBlob address:long returnAddress:boolean",
     "hotlens.types.CodeBlob": "kind:java.lang.String name:java.lang.String "
     "method:*jdk.types.Method tier:int compileId:int osrBytecodeIndex:int start:long size:int",
-    "hotlens.types.CodeContent": "architecture:java.lang.String bytes:java.lang.String scopes:java.lang.String "
-    "targets:java.lang.String",
+    "hotlens.types.CodeContent": "architecture:java.lang.String bytes:java.lang.String "
+    "scopes:java.lang.String targets:java.lang.String",
     "hotlens.CodeRetired": "startTime:long start:long compileId:int",
 }
 

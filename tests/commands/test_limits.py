@@ -41,7 +41,9 @@ def zstd(data):
 
 
 def zstd_records(stream):
-    return [pf.record(81, stream[start : start + 60_000]) for start in range(0, len(stream), 60_000)]
+    return [
+        pf.record(81, stream[start : start + 60_000]) for start in range(0, len(stream), 60_000)
+    ]
 
 
 def zstd_run(byte, blocks):
@@ -180,9 +182,7 @@ def sample_hot(work):
 def test_a_section_that_claims_to_be_huge_counts_as_damaged(work):
     work.shell("gcc -O2 -g -gz -no-pie chain.c -o app")
     sample_hot(work)
-    row = next(
-        row for row in pf.tool_rows("readelf", "-SW", work / "app") if ".debug_info" in row
-    )
+    row = next(row for row in pf.tool_rows("readelf", "-SW", work / "app") if ".debug_info" in row)
 
     with (work / "app").open("r+b") as app:
         app.seek(int(row[row.index(".debug_info") + 3], 16) + 8)
