@@ -32,8 +32,7 @@ class SplitUnits {
   const DwarfImage& image_;
   bool with_lines_;
   std::span<const std::string> folders_;
-  std::map<std::pair<std::string, SplitNaming>, DwarfHandle>
-      handles_;  // By folder, and whether flat.
+  std::map<std::pair<std::string, SplitNaming>, DwarfHandle> handles_;
 };
 
 }  // namespace hotlens
