@@ -28,7 +28,7 @@ inline std::string describe_too_deep() {
 struct ExpansionLimit {
   std::string_view what;
   uint64_t highest_ratio;
-  std::string_view way_out = "";
+  std::string_view way_out;
 
   // The sizes are those so far.
   void check(std::string_view name, uint64_t packed_size, uint64_t unpacked_size) const {
