@@ -1,11 +1,15 @@
 # The Debian package: `cpack --preset debian`.
 set(CPACK_GENERATOR DEB)
-set(CPACK_PACKAGE_CONTACT "The hotlens project" CACHE STRING "The package's maintainer")
+
+# Debian asks for an address. This domain is reserved, so whoever hands the package out sets theirs.
+set(HOTLENS_MAINTAINER "The hotlens project <hotlens@example.org>"
+  CACHE STRING "The package's maintainer")
+set(CPACK_PACKAGE_CONTACT ${HOTLENS_MAINTAINER})
 set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "profiler for native and JVM programs")
 set(CPACK_DEBIAN_PACKAGE_DESCRIPTION [[
-hotlens records programs and reads perf.data, JFR and pprof files. It leads from
-the flame graph down to the instruction, in a terminal or a browser, and says
-how far the answer can be trusted.
+hotlens records programs and reads perf.data, JFR and pprof files. It leads
+from the flame graph down to the instruction, in a terminal or a browser, and
+says how far the answer can be trusted.
 
 The package includes the JVM agent, its Java API and a disassembler plug-in for
 the JDK.]])

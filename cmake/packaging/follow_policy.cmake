@@ -28,8 +28,21 @@ foreach(package libcli11-dev libfmt-dev libiberty-dev libmd-dev libprotozero-dev
 endforeach()
 
 file(RENAME ${doc}/CHANGELOG.md ${doc}/NEWS)
+
+# SOURCE_DATE_EPOCH fixes the date.
+string(TIMESTAMP date "%a, %d %b %Y %H:%M:%S +0000" UTC)
+file(WRITE ${doc}/changelog "hotlens (${CPACK_PACKAGE_VERSION}) unstable; urgency=medium
+
+  * See NEWS.gz.
+
+ -- ${CPACK_PACKAGE_CONTACT}  ${date}
+")
+
 file(GLOB pages ${usr}/share/man/man1/*)
-run(gzip -9 --no-name ${pages} ${doc}/NEWS)
+run(gzip -9 --no-name ${pages} ${doc}/NEWS ${doc}/changelog)
+
+file(MAKE_DIRECTORY ${usr}/share/lintian/overrides)
+file(COPY_FILE ${CMAKE_CURRENT_LIST_DIR}/lintian-overrides ${usr}/share/lintian/overrides/hotlens)
 
 # Whatever the builder's umask is.
 run(chmod -R u+w,go-w,a+rX ${usr})

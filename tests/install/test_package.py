@@ -90,8 +90,11 @@ def test_the_package_is_stripped_and_has_its_licences(user):
     assert ".symtab" not in program
     assert ".symtab" in agent
     assert ".debug_" not in program + agent
-    assert "Apache" in (usr / "share/doc/hotlens/copyright").read_text()
+    assert re.search(
+        "Apache.*libiberty.*LGPL", (usr / "share/doc/hotlens/copyright").read_text(), re.DOTALL
+    )
     assert files_below(usr) >= {
+        "share/doc/hotlens/changelog.gz",
         "share/doc/hotlens/notices/libiberty-dev",
         "share/man/man1/hotlens.1.gz",
         "share/zsh/vendor-completions/_hotlens",
