@@ -64,9 +64,13 @@ def test_text_and_csv_say_the_same(pair):
 def test_rows_whose_total_alone_has_changed_go_by_that_change(work):
     steady = {"main;sort": 20000, "main;small": 50, "main;large": 50}
     write_folded(work, "old", steady | {"main;small;a": 1000, "main;large;a": 1000})
-    write_folded(work, "new", steady | {"main;small;a": 3000, "main;large;a": 9000, "main;small": 40})
+    write_folded(
+        work, "new", steady | {"main;small;a": 3000, "main;large;a": 9000, "main;small": 40}
+    )
 
-    names = [line.split()[-1] for line in work.hotlens("diff", "old", "new").stdout.splitlines()[7:]]
+    names = [
+        line.split()[-1] for line in work.hotlens("diff", "old", "new").stdout.splitlines()[7:]
+    ]
 
     assert names.index("a") < names.index("large") < names.index("small")
 

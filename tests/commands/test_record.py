@@ -237,6 +237,7 @@ def test_frame_pointers_continue_a_stack_beyond_its_copy(work):
     assert work.stacks().share_ending("main", *["ping", "pong"] * 20, "hot") > 0.9
 
 
+@needs_root
 def test_generated_code_without_a_frame_keeps_its_caller(work):
     work.shell("gcc -O2 -fno-omit-frame-pointer generated.c -o app")
 
