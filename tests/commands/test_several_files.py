@@ -108,7 +108,11 @@ def test_an_export_among_its_recordings_is_not_counted_again(work, source):
     assert done.stdout.endswith(" 2\n")
     assert "skipped 1 file that hotlens exported from the others: runs/0.pb.gz" in done.stderr
 
-    work.shell("rm runs/*.jfr")
+    (work / "runs/b.jfr").unlink()
+    if source == "runs":
+        assert "2 files, of which 1 would count" in work.hotlens("export", "runs", status=1).stderr
+
+    (work / "runs/a.jfr").unlink()
     assert "skipped" not in work.hotlens("export", "runs").stderr
 
 
@@ -116,12 +120,12 @@ def test_the_text_of_a_recording_beside_it_is_not_counted_again(work):
     perf = PerfFile()
     times = (5_000_001_234, 6_000_002_999)
     (work / "runs").mkdir()
-    (work / "runs/a.data").write_bytes(perf.file(*(perf.sample(1, time=time) for time in times)))
+    (work / "runs/z.data").write_bytes(perf.file(*(perf.sample(1, time=time) for time in times)))
     (work / "runs/a.txt").write_text(
         "".join(f"app 1 {time}: 1000000 cpu-clock:\n\t1 f (/a)\n" for time in (5.000001, 6.000002))
     )
 
-    assert work.stacks("runs").total() == 2
+    assert samples_by(work, "label:file", "runs") == [("runs/z.data", 2)]
 
 
 def test_an_export_does_not_replace_a_file_of_its_folder(rotated):

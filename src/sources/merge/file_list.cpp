@@ -1,6 +1,9 @@
 #include "sources/merge/file_list.h"
 
+#include <unistd.h>
+
 #include <algorithm>
+#include <array>
 #include <cstring>
 #include <filesystem>
 #include <set>
@@ -32,6 +35,16 @@ std::vector<std::string> sorted_entries(const std::string& folder) {
     return strverscmp(left.c_str(), right.c_str()) < 0;
   });
   return paths;
+}
+
+bool is_binary_or_named(const ListedFile& file) {
+  constexpr size_t head_size = 256;
+  const auto opened = file.is_from_folder ? File::open_regular(file.path) : std::nullopt;
+  std::array<char, head_size> head = {};
+
+  // A file that cannot be read gets its message later.
+  const ssize_t size = opened ? read(opened->descriptor(), head.data(), head.size()) : 0;
+  return size <= 0 || std::string_view(head.data(), size).find('\0') != std::string_view::npos;
 }
 
 class Lister {
@@ -92,7 +105,11 @@ std::vector<ListedFile> list_files(std::span<const std::string> paths) {
   for (const std::string& path : paths) {
     lister.add({path});
   }
-  return lister.take();
+
+  // Of two files with the same samples the first is kept, and a recording has more than its text.
+  std::vector<ListedFile> files = lister.take();
+  std::stable_partition(files.begin(), files.end(), is_binary_or_named);
+  return files;
 }
 
 }  // namespace hotlens

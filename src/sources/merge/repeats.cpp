@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "support/error.h"
 #include "support/file.h"
 #include "support/terminal.h"
 
@@ -48,8 +49,16 @@ bool Repeats::is_export(const ListedFile& file, const Profile& profile) {
       sources_.insert(describe_source(other.path));
     }
   }
-  return std::ranges::any_of(own_sources,
-                             [this](const std::string& name) { return sources_.contains(name); });
+
+  const size_t present = std::ranges::count_if(
+      own_sources, [this](const std::string& name) { return sources_.contains(name); });
+  if (present != 0 && present != own_sources.size()) {
+    throw Error(
+        "{}: it was exported from {} files, of which {} would count twice. Move those or the "
+        "export away, or name the files to read.",
+        file.path, own_sources.size(), present);
+  }
+  return present != 0;
 }
 
 bool Repeats::is_copy(const Profile& profile) {

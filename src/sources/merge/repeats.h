@@ -17,7 +17,8 @@ class Repeats {
   // `files` are all that will be read, and must outlive this object.
   explicit Repeats(std::span<const ListedFile> files) : files_(files) {}
 
-  // Whether it is from a folder, and hotlens has made it of another of the files.
+  // Whether it is from a folder, and hotlens has made it of others of the files. Throws if only
+  // some of those are left, since it can then be neither counted nor skipped.
   bool is_export(const ListedFile& file, const Profile& profile);
 
   // True for a copy, a pack or the `perf script` text of a recording that this has been shown.
