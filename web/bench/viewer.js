@@ -68,19 +68,23 @@ function megabytes(pid, field) {
 }
 
 // As Chromium's task manager counts it: without the browser's own code, which all tabs share.
-async function watchTabMemory(browser) {
+async function watchTabMemory(browser, page) {
   const session = await browser.newBrowserCDPSession();
   const { processInfo } = await session.send("SystemInfo.getProcessInfo");
   const tabs = processInfo.filter(({ type }) => type === "renderer").map(({ id }) => id);
   const largest = (field) => Math.max(...tabs.map((pid) => megabytes(pid, field)));
 
+  const now = () => largest("RssAnon") + largest("RssShmem");
   let peak = 0;
-  const measure = () => (peak = Math.max(peak, largest("RssAnon") + largest("RssShmem")));
-  const timer = setInterval(measure, 100);
+  const timer = setInterval(() => (peak = Math.max(peak, now())), 100);
 
-  return () => {
+  return async () => {
     clearInterval(timer);
-    return `${peak} MB (${largest("VmHWM")} MB resident with the browser's code)`;
+    const resident = largest("VmHWM");
+
+    const tab = await page.context().newCDPSession(page);
+    await tab.send("HeapProfiler.collectGarbage");
+    return `${peak} MB (${resident} MB with the browser's code), ${now()} MB without its garbage`;
   };
 }
 
@@ -118,7 +122,7 @@ try {
   console.log(`loading: ${Math.round(loaded - started)} ms`);
   console.log(`first flame graph after that: ${Math.round(performance.now() - loaded)} ms`);
 
-  const describeTabMemory = await watchTabMemory(browser);
+  const describeTabMemory = await watchTabMemory(browser, viewer.page);
   const ask = async (question) => (await fetch(`${address}api/${question}`)).json();
   const facts = await Promise.all(
     ["overview", "flame", "table?by=function&sort=total:0&count=200"].map(ask),
@@ -141,7 +145,7 @@ try {
   console.log("milliseconds, median (worst):");
   console.table(results);
 
-  console.log(`the tab's peak memory: ${describeTabMemory()}`);
+  console.log(`the tab's peak memory: ${await describeTabMemory()}`);
   console.log(`the server's: ${megabytes(workspace.servers[0].pid, "VmHWM")} MB`);
   viewer.problems.forEach((problem) => console.log(problem));
 } finally {

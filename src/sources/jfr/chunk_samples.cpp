@@ -93,7 +93,7 @@ class SampleReader {
   }
 
   ChunkSamples run() {
-    stacks_.reserve(stack_pool_.size());
+    result_.samples.reserve(count_records());
     chunk_.for_each_event([this](uint64_t type_id, Cursor& cursor) {
       if (auto found = decoders_.find(type_id); found != decoders_.end()) {
         for (Decoder& decoder : found.value()) {
@@ -111,6 +111,14 @@ class SampleReader {
   }
 
  private:
+  // A pass of its own costs less than moving millions of samples as their list grows.
+  size_t count_records() const {
+    size_t count = 0;
+    chunk_.for_each_event(
+        [&](uint64_t type_id, const Cursor&) { count += decoders_.count(type_id); });
+    return count;
+  }
+
   bool is_own_list(const Decoder& decoder) const {
     const std::string_view name = decoder.type->name;
     return facts_.producer == JvmRecorder::agent && (name == "live" || name == "unfreed");
@@ -232,12 +240,14 @@ class SampleReader {
   }
 
   StackId stack_of(uint64_t key) {
-    const auto [found, is_new] = stacks_.try_emplace(key, result_.stack_positions.size());
-    if (is_new) {
+    uint32_t& number = key < low_stacks_.size() ? low_stacks_[key] : other_stacks_[key];
+
+    if (number == 0) {
       const auto constant = stack_pool_.find(key);
       result_.stack_positions.push_back(constant != stack_pool_.end() ? constant->second : 0);
+      number = result_.stack_positions.size();
     }
-    return found->second;
+    return number - 1;
   }
 
   const Chunk& chunk_;
@@ -249,7 +259,11 @@ class SampleReader {
 
   HashMap<uint64_t, std::vector<Decoder>> decoders_;
   HashMap<uint64_t, ThreadId> threads_;
-  HashMap<uint64_t, StackId> stacks_;
+
+  // By key, and counted from one. Most producers' keys are dense enough for the far smaller table.
+  std::vector<uint32_t> low_stacks_ = std::vector<uint32_t>(8 * stack_pool_.size());
+  HashMap<uint64_t, uint32_t> other_stacks_;
+
   ChunkSamples result_;
   LabelReader labels_{chunk_, result_.labels};
 };

@@ -99,6 +99,7 @@ class SampleMerger {
 
   void run() {
     add_events();
+    reserve_columns();
     for (const MergedChunk& chunk : chunks_) {
       endpoints_.insert(chunk.content.labels.endpoints.begin(),
                         chunk.content.labels.endpoints.end());
@@ -132,6 +133,18 @@ class SampleMerger {
       }
     }
     std::ranges::sort(events.begin() + first_event_, events.end(), {}, display_order);
+  }
+
+  void reserve_columns() {
+    SampleColumns& columns = profile_.samples;
+    size_t rows = columns.size();
+    for (const MergedChunk& chunk : chunks_) {
+      rows += chunk.content.samples.size();
+    }
+
+    const auto reserve = [rows](auto&... column) { (column.reserve(rows), ...); };
+    reserve(columns.time_ns, columns.weight, columns.stack, columns.thread, columns.cpu,
+            columns.event);
   }
 
   EventId count_series(const Series& series, const MergedChunk& chunk) {
