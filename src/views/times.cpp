@@ -1,6 +1,7 @@
 // The answers for the views of time.
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "analysis/flame_chart.h"
 #include "support/error.h"
@@ -30,6 +31,39 @@ std::shared_ptr<const Scene> scene_in_time(const Stage& stage, const Query& quer
   return stage.scene(query.text("event"), FilterSteps(query).without_times());
 }
 
+Query with_all_threads(const Query& query) {
+  Query other = {{"event", query.text("event")}};
+
+  for (const std::string& step : query.all("f")) {
+    if (!step.starts_with("threads:") && !step.starts_with("drop-threads:")) {
+      other.add("f", step);
+    }
+  }
+  return other;
+}
+
+// The weights in the bins, for one track after the other: of each thread, or of all together. The
+// scene keeps them, since the page asks twice at once where two of its graphs show the same span.
+std::shared_ptr<const std::vector<uint64_t>> weigh_rates(const Scene& scene, TimeBins bins,
+                                                         bool is_by_thread) {
+  return scene.rates().get(fmt::format("{} {} {}", bins.start_ns, bins.end_ns, bins.count), [&] {
+    const Selection& selection = scene.selection();
+    const TrackLine line = {.events = selection.measures().front().events};
+
+    std::vector<uint32_t> tracks(selection.profile().threads.size());
+    if (is_by_thread) {
+      std::iota(tracks.begin(), tracks.end(), 0);
+    }
+
+    const auto rounded = std::make_shared<std::vector<uint64_t>>();
+    for (const double weight :
+         weigh_bins(selection, bins, {&line, 1}, tracks, is_by_thread ? tracks.size() : 1)) {
+      rounded->push_back(std::llround(weight));
+    }
+    return rounded;
+  });
+}
+
 // The weight that fills a bin. Times are shares of the bin, and the rest of the largest that shows.
 double full_weight(const TrackLine& line, TimeBins bins, double largest) {
   const bool is_state = line.role != TrackLine::Role::amount && line.role != TrackLine::Role::marks;
@@ -47,25 +81,26 @@ std::vector<uint32_t> to_levels(std::span<const double> weights, double full) {
 
 }  // namespace
 
+// In a large profile, a choice of threads only adds up other rows of what is known already.
 Json answer_rate(const Stage& stage, const Query& query) {
-  const auto scene = scene_in_time(stage, query);
-  const Selection& selection = scene->selection();
-  const Measure& measure = selection.measures().front();
+  const Profile& profile = stage.setup().first().profile;
   const TimeBins bins = bins_of(stage, query, most_rate_bins);
+  const bool is_by_thread = profile.threads.size() * bins.count <= profile.samples.size() / 8;
 
-  // The page asks twice at once where two of its graphs show the same span.
-  const auto weights =
-      scene->rates().get(fmt::format("{} {} {}", bins.start_ns, bins.end_ns, bins.count), [&] {
-        const TrackLine line = {.events = measure.events};
-        const std::vector<uint32_t> one_track(selection.profile().threads.size(), 0);
+  const auto scene = scene_in_time(stage, is_by_thread ? with_all_threads(query) : query);
+  const auto by_track = weigh_rates(*scene, bins, is_by_thread);
 
-        const auto rounded = std::make_shared<std::vector<uint64_t>>();
-        for (const double weight : weigh_bins(selection, bins, {&line, 1}, one_track, 1)) {
-          rounded->push_back(std::llround(weight));
-        }
-        return rounded;
-      });
-  return {{"unit", unit_name(measure.unit)}, {"weights", *weights}};
+  std::vector<bool> is_dropped(profile.threads.size());
+  for (const Filter filter = FilterSteps(query).filter_for(stage.setup(), stage.catalog(), 0);
+       const ThreadId thread : filter.dropped_threads) {
+    is_dropped[thread] = is_by_thread;
+  }
+
+  std::vector<uint64_t> weights(bins.count);
+  for (size_t cell = 0; cell < by_track->size(); ++cell) {
+    weights[cell % bins.count] += is_dropped[cell / bins.count] ? 0 : (*by_track)[cell];
+  }
+  return {{"unit", unit_name(scene->selection().measures().front().unit)}, {"weights", weights}};
 }
 
 Json answer_tracks(const Stage& stage, const Query& query) {

@@ -124,6 +124,27 @@ def test_tracks_hold_time_tracepoints_and_losses_where_they_happened(work):
         assert served.ask("overview")["losses"] == [{"time": 5_000_000, "samples": 42}]
 
 
+@pytest.mark.parametrize("bins", [2, 100])
+def test_the_rate_is_that_of_the_kept_threads(work, bins):
+    """With few bins for the samples, the server keeps each thread's rate apart."""
+    recording = PerfFile([Event("page-faults", config=2)])
+    samples = [
+        recording.sample(0x1000, time=1 + n, tid=PID + n % 3, period=10 ** (n % 3))
+        for n in range(300)
+    ]
+    (work / "perf.data").write_bytes(recording.file(*samples))
+
+    with serve(work, "perf.data") as served:
+        for steps, weight in {
+            (): 111,
+            ("drop-threads:1",): 101,
+            ("threads:1-2",): 110,
+            ("threads:1-2", "drop-threads:0,2"): 10,
+        }.items():
+            rate = served.ask("rate", start=0, end=300, bins=bins, f=steps)
+            assert rate["weights"] == [weight * 100 // bins] * bins
+
+
 def test_the_svg_is_well_formed_whatever_the_names(work):
     names = [b"</script><b>&amp;", b'a\\b"c<T>', b"bell\x01", b"bad\xff", "\ufffe".encode()]
     (work / "odd.folded").write_bytes(
