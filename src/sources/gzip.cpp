@@ -11,7 +11,7 @@
 namespace hotlens {
 namespace {
 
-constexpr size_t buffer_size = 256 << 10;
+constexpr size_t buffer_size = 64 << 10;
 constexpr int gzip_window = 16 + MAX_WBITS;
 
 // Deflate reaches 1,030 to 1 on a run of one byte. Recordings stay far below half of that.
