@@ -7,6 +7,9 @@ namespace {
 
 constexpr size_t prefetch_distance = 48;
 
+// To take off more than one sample in so many is slower than to sum the others.
+constexpr size_t rows_per_dropped_row = 32;
+
 }  // namespace
 
 Selection::Selection(const LoadedProfile& loaded, std::vector<Measure> measures,
@@ -34,6 +37,68 @@ Selection Selection::refiltered(const Filter& filter) const {
   Selection other = *this;
   other.filter_stacks(filter);
   return other;
+}
+
+Selection Selection::without_threads(const Filter& filter) const {
+  const auto dropped_rows = find_few_rows(filter.dropped_threads);
+  if (!dropped_rows) {
+    return {*loaded_, measures_, filter, threads_};
+  }
+
+  Selection other = *this;
+  other.samples_ = std::make_shared<const Samples>(Samples{
+      SampleTest(profile(), filter), samples_->measure_of_event, sum_without(*dropped_rows)});
+  other.filter_stacks(filter);
+  return other;
+}
+
+// The rows of these threads, or nothing if they are many.
+std::optional<std::vector<uint32_t>> Selection::find_few_rows(
+    std::span<const ThreadId> threads) const {
+  std::vector<uint8_t> is_sought(profile().threads.size());
+  for (const ThreadId thread : threads) {
+    is_sought[thread] = 1;
+  }
+
+  const std::span<const ThreadId> thread_of_row = profile().samples.thread;
+  const auto [first, end] = rows();
+  std::vector<uint32_t> found;
+
+  for (size_t row = first; row < end; ++row) {
+    if (is_sought[thread_of_row[row]] != 0) [[unlikely]] {
+      if (found.size() > (end - first) / rows_per_dropped_row) {
+        return std::nullopt;
+      }
+      found.push_back(row);
+    }
+  }
+  return found;
+}
+
+std::vector<Selection::StackCost> Selection::sum_without(
+    std::span<const uint32_t> dropped_rows) const {
+  const SampleColumns& columns = profile().samples;
+  HashMap<uint64_t, Cost> dropped;
+
+  for (const uint32_t row : dropped_rows) {
+    if (samples_->test.passes(row)) {
+      const uint32_t measure = samples_->measure_of_event[columns.event[row]];
+      dropped[pair_key(measure, columns.stack[row])] += {columns.count(row), columns.weight[row]};
+    }
+  }
+
+  std::vector<StackCost> sums;
+  sums.reserve(samples_->sums.size());
+  for (StackCost sum : samples_->sums) {
+    if (const auto found = dropped.find(pair_key(sum.measure, sum.stack)); found != dropped.end()) {
+      sum.cost.samples -= found->second.samples;
+      sum.cost.weight -= found->second.weight;
+    }
+    if (sum.cost.samples != 0 || sum.cost.weight != 0) {
+      sums.push_back(sum);
+    }
+  }
+  return sums;
 }
 
 // No load waits for another and nothing branches, which makes this much faster than the lists.

@@ -22,6 +22,9 @@ class Selection {
   // takes no pass over the samples.
   Selection refiltered(const Filter& filter) const;
 
+  // For a filter that drops threads besides. If those have few samples, it only takes them off.
+  Selection without_threads(const Filter& filter) const;
+
   const LoadedProfile& loaded() const { return *loaded_; }
   const Profile& profile() const { return loaded_->profile; }
   const Resolution& resolution() const { return loaded_->resolution; }
@@ -95,6 +98,8 @@ class Selection {
 
   std::vector<StackCost> sum_in_table() const;
   std::vector<StackCost> sum_in_lists() const;
+  std::optional<std::vector<uint32_t>> find_few_rows(std::span<const ThreadId> threads) const;
+  std::vector<StackCost> sum_without(std::span<const uint32_t> dropped_rows) const;
   void filter_stacks(const Filter& filter);
 
   const LoadedProfile* loaded_;

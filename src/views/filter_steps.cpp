@@ -140,6 +140,12 @@ FilterSteps FilterSteps::without_times() const {
   return other;
 }
 
+FilterSteps FilterSteps::without_threads() const {
+  FilterSteps other = *this;
+  std::erase_if(other.steps_, [](const Step& step) { return step.verb.ends_with("threads"); });
+  return other;
+}
+
 FilterSteps FilterSteps::at_baseline() const {
   FilterSteps other = without_times();
 

@@ -15,6 +15,7 @@ class FilterSteps {
   bool has_baseline() const;
 
   FilterSteps without_times() const;
+  FilterSteps without_threads() const;
 
   // The baseline takes the place of the spans of time.
   FilterSteps at_baseline() const;

@@ -129,16 +129,33 @@ std::vector<Measure> Stage::measures_for(size_t run, const std::string& event,
   return measures;
 }
 
-Scene::Part Stage::make_part(size_t run, const std::string& event, const FilterSteps& steps,
-                             bool is_compared) const {
-  const Filter filter = steps.filter_for(setup_, catalog_, run);
+// Its filters of stacks may be those of an earlier question.
+std::shared_ptr<const Selection> Stage::select_samples(size_t run, const std::string& event,
+                                                       const FilterSteps& steps,
+                                                       bool is_compared) const {
   const std::string key =
       fmt::format("{} {} {}\t{}", run, is_compared, event, steps.key_of_samples());
 
-  const auto samples = selections_.get(key, [&] {
-    return std::make_shared<const Selection>(
-        *setup_.runs[run].loaded, measures_for(run, event, is_compared), filter, setup_.threads);
+  return selections_.get(key, [&] {
+    const LoadedProfile& loaded = *setup_.runs[run].loaded;
+    const Filter filter = steps.filter_for(setup_, catalog_, run);
+    const size_t dropped = filter.dropped_threads.size();
+
+    // The user has most likely just seen all threads.
+    const bool has_thread_steps = steps.without_threads().key() != steps.key();
+    if (has_thread_steps && 2 * dropped <= loaded.profile.threads.size()) {
+      const auto all = select_samples(run, event, steps.without_threads(), is_compared);
+      return std::make_shared<const Selection>(all->without_threads(filter));
+    }
+    return std::make_shared<const Selection>(loaded, measures_for(run, event, is_compared), filter,
+                                             setup_.threads);
   });
+}
+
+Scene::Part Stage::make_part(size_t run, const std::string& event, const FilterSteps& steps,
+                             bool is_compared) const {
+  const Filter filter = steps.filter_for(setup_, catalog_, run);
+  const auto samples = select_samples(run, event, steps, is_compared);
   return {run, setup_.runs[run].side, filter.time, samples->refiltered(filter)};
 }
 

@@ -78,6 +78,8 @@ class Stage {
 
  private:
   std::vector<Measure> measures_for(size_t run, const std::string& event, bool is_alone) const;
+  std::shared_ptr<const Selection> select_samples(size_t run, const std::string& event,
+                                                  const FilterSteps& steps, bool is_compared) const;
   Scene::Part make_part(size_t run, const std::string& event, const FilterSteps& steps,
                         bool is_compared) const;
 

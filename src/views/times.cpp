@@ -31,17 +31,6 @@ std::shared_ptr<const Scene> scene_in_time(const Stage& stage, const Query& quer
   return stage.scene(query.text("event"), FilterSteps(query).without_times());
 }
 
-Query with_all_threads(const Query& query) {
-  Query other = {{"event", query.text("event")}};
-
-  for (const std::string& step : query.all("f")) {
-    if (!step.starts_with("threads:") && !step.starts_with("drop-threads:")) {
-      other.add("f", step);
-    }
-  }
-  return other;
-}
-
 // The weights in the bins, for one track after the other: of each thread, or of all together. The
 // scene keeps them, since the page asks twice at once where two of its graphs show the same span.
 std::shared_ptr<const std::vector<uint64_t>> weigh_rates(const Scene& scene, TimeBins bins,
@@ -87,11 +76,13 @@ Json answer_rate(const Stage& stage, const Query& query) {
   const TimeBins bins = bins_of(stage, query, most_rate_bins);
   const bool is_by_thread = profile.threads.size() * bins.count <= profile.samples.size() / 8;
 
-  const auto scene = scene_in_time(stage, is_by_thread ? with_all_threads(query) : query);
+  const FilterSteps steps = FilterSteps(query).without_times();
+  const auto scene =
+      stage.scene(query.text("event"), is_by_thread ? steps.without_threads() : steps);
   const auto by_track = weigh_rates(*scene, bins, is_by_thread);
 
   std::vector<bool> is_dropped(profile.threads.size());
-  for (const Filter filter = FilterSteps(query).filter_for(stage.setup(), stage.catalog(), 0);
+  for (const Filter filter = steps.filter_for(stage.setup(), stage.catalog(), 0);
        const ThreadId thread : filter.dropped_threads) {
     is_dropped[thread] = is_by_thread;
   }

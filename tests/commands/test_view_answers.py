@@ -1,5 +1,6 @@
 """The viewer's answers against sums over the stacks themselves, and the SVG export."""
 
+import itertools
 import json
 import random
 from collections import Counter
@@ -143,6 +144,28 @@ def test_the_rate_is_that_of_the_kept_threads(work, bins):
         }.items():
             rate = served.ask("rate", start=0, end=300, bins=bins, f=steps)
             assert rate["weights"] == [weight * 100 // bins] * bins
+
+
+def test_dropping_a_small_or_a_large_thread_leaves_the_others_samples(work):
+    chance = random.Random(1)
+    recording = PerfFile([Event(), Event("page-faults", config=2)])
+    threads = [0, 1, 2, 3] + chance.choices(range(4), weights=[1, 1, 50, 50], k=1000)
+    samples = [
+        recording.sample(0x1000, time=1 + n, tid=PID + thread, event=chance.randrange(2))
+        for n, thread in enumerate(threads)
+    ]
+    (work / "perf.data").write_bytes(recording.file(*samples))
+
+    with serve(work, "perf.data") as served:
+        for dropped, end in itertools.product([{0}, {0, 1}, {2}], [300, 2000]):
+            steps = [f"drop-threads:{','.join(map(str, dropped))}", f"time:0-{end}"]
+            kept = [f"--thread={PID + thread}" for thread in range(4) if thread not in dropped]
+            events = work.json("report", "--time", f"..{end}ns", *kept)["events"]
+
+            columns = served.ask("totals", f=steps)["columns"]["list"]
+            assert [column["total"] for column in columns] == [
+                [event["samples"], event["weight"]] for event in events
+            ]
 
 
 def test_the_svg_is_well_formed_whatever_the_names(work):
