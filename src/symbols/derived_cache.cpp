@@ -29,7 +29,7 @@ Pages map_whole(const File& file) {
 
 std::optional<Derived> find_derived(const BuildId& build_id, std::string_view name) {
   const BinaryCache cache = BinaryCache().for_derived_data();
-  if (build_id.empty() || cache.directory().empty()) {
+  if (build_id.empty() || cache.directory().empty() || cache.limit() == 0) {
     return std::nullopt;
   }
 

@@ -18,8 +18,9 @@ bool can_be_cached(const Code& kernel) {
          (kernel.anchor_symbol == "_text" || kernel.anchor_symbol == "_stext");
 }
 
+// The number goes up with any change to what is stored.
 std::string entry_name(const Code& kernel) {
-  return "symbols" + kernel.anchor_symbol;
+  return "symbols-1" + kernel.anchor_symbol;
 }
 
 }  // namespace

@@ -46,6 +46,14 @@ def test_an_unpacked_section_is_kept_and_a_damaged_one_replaced(work, large_sect
         assert kept.read_bytes() == content
 
 
+def test_another_file_of_the_same_build_id_has_its_own_entry(work, large_section):
+    assert inlines_mix(work)
+    work.shell("cp -p app copy; mv copy app")
+
+    assert inlines_mix(work)
+    assert len(kept_files(work)) == 2
+
+
 def test_a_cache_without_room_or_place_costs_only_time(work, large_section):
     assert inlines_mix(work, env={"HOTLENS_CACHE_MB": "10"})
     assert not kept_files(work)
@@ -77,3 +85,6 @@ def test_the_kernels_symbols_are_kept_for_any_of_its_boots(work):
         source = kept_files(work)[0] if boot else "/proc/kallsyms"
         assert f"{source}: used" in work.hotlens("check", "-v").stdout
         assert list(work.stacks()) == [("vfs_read",)]
+
+    without_cache = work.hotlens("check", "-v", env={"HOTLENS_CACHE_MB": "0"})
+    assert "/proc/kallsyms: used" in without_cache.stdout

@@ -19,20 +19,23 @@ constexpr std::array<std::string_view, 9> always_needed = {
 // A smaller section is unpacked in a few milliseconds.
 constexpr size_t least_cached_packed_size = 1 << 20;
 
-// dwz and strip change sections, but not the build id. A packed stream ends in a checksum, or at
-// least differs near its end.
-std::string cache_name_of(const ElfSection& section) {
+// Any file may claim a build id, and dwz changes sections but not the id. So an entry belongs to
+// one state of one file, which is far cheaper to tell than all of its content.
+std::string cache_name_of(const FileStatus& file, const ElfSection& section) {
   const Bytes tail = section.bytes.last(64 << 10);
-  return fmt::format("section-{}-{:x}", section.bytes.size(),
+
+  return fmt::format("section-{}-{}-{}-{}-{:x}", file.device, file.inode,
+                     file.changed.time_since_epoch().count(), section.bytes.size(),
                      XXH3_64bits(tail.data(), tail.size()));
 }
 
 SectionContent read_through_cache(const ElfFile& file, const ElfSection& section) {
-  if (!is_compressed(section) || section.bytes.size() < least_cached_packed_size) {
+  if (!is_compressed(section) || section.bytes.size() < least_cached_packed_size ||
+      file.mapping() == nullptr) {
     return read_section(file.view(), section);
   }
 
-  const std::string name = cache_name_of(section);
+  const std::string name = cache_name_of(file.mapping()->status(), section);
   if (std::optional<Derived> cached = find_derived(file.build_id(), name)) {
     return {cached->bytes, std::move(cached->storage)};
   }
