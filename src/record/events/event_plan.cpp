@@ -38,8 +38,9 @@ void set_sample_fields(perf_event_attr& attribute) {
   attribute.sample_type |= attribute.type == PERF_TYPE_TRACEPOINT ? PERF_SAMPLE_RAW : 0;
 
   // The kernel walks its own stack, and copies the user's. Its walk of that one, by frame pointers,
-  // serves where the copy ends.
+  // serves on x86-64 where the copy ends.
   attribute.sample_type |= PERF_SAMPLE_CALLCHAIN | PERF_SAMPLE_REGS_USER | PERF_SAMPLE_STACK_USER;
+  attribute.exclude_callchain_user = host_architecture != Architecture::x86_64 ? 1 : 0;
   attribute.exclude_callchain_kernel = attribute.exclude_kernel;
   attribute.sample_regs_user = perf::unwinding_register_mask(host_architecture);
   attribute.sample_stack_user = largest_stack_copy;

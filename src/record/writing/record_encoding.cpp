@@ -87,6 +87,7 @@ perf_event_attr stored_attribute(const perf_event_attr& recorded) {
   stored.sample_type = id_fields | PERF_SAMPLE_IP | PERF_SAMPLE_PERIOD | PERF_SAMPLE_CALLCHAIN |
                        PERF_SAMPLE_TRANSACTION | (recorded.sample_type & PERF_SAMPLE_RAW);
   stored.read_format = PERF_FORMAT_ID;
+  stored.exclude_callchain_user = 0;
   stored.sample_regs_user = 0;
   stored.sample_stack_user = 0;
   stored.mmap = stored.mmap2 = stored.comm = stored.comm_exec = stored.task = 1;
