@@ -5,7 +5,7 @@ import random
 from collections import Counter
 
 import pytest
-from jfr_file import ASYNC_PROFILER, HOTLENS, JAVA_PROFILER, Chunk, frame, native
+from jfr_file import ASYNC_PROFILER, HOTLENS, JAVA_PROFILER, Chunk, example_with_code, frame, native
 
 CPU = "jdk.ExecutionSample"
 
@@ -45,6 +45,13 @@ def test_joined_chunks_add_up_whatever_their_ids_keys_and_strings(work, seed):
     assert work.stacks("a.jfr") == sum((stacks for _, stacks in parts), Counter())
     outputs = {work.hotlens("report", "a.jfr", "--jobs", jobs).stdout for jobs in (1, 2, 5)}
     assert len(outputs) == 1
+
+
+def test_frame_types_whose_keys_differ_only_in_their_high_bits(work):
+    (work / "a.jfr").write_bytes(bytes(example_with_code()))
+
+    rows = work.json("report", "a.jfr", "--no-inlines")["rows"]
+    assert {row["name"] for row in rows} == {"A.outer", "copy"}
 
 
 def test_each_chunk_has_its_own_clock(work):

@@ -11,9 +11,9 @@ namespace {
 struct FrameKey {
   uint64_t method = 0;
   uint32_t line = 0;
-  uint32_t type = 0;
+  uint64_t type = 0;
 
-  size_t hash() const { return mix_bits(mix_bits(method) + pair_key(type, line)); }
+  size_t hash() const { return mix_bits(mix_bits(method) + mix_bits(type) + line); }
   friend bool operator==(const FrameKey& left, const FrameKey& right) = default;
 };
 
@@ -164,7 +164,7 @@ class StackReader {
     Record& frame = layout_->record;
     frame.read(cursor);
     const FrameKey key = {frame[layout_->method], static_cast<uint32_t>(frame[layout_->line]),
-                          static_cast<uint32_t>(frame[layout_->type])};
+                          frame[layout_->type]};
 
     const auto found = known_frames_.find(key);
     return found != known_frames_.end() ? found->second : add_frame(key, frame);
@@ -282,7 +282,7 @@ class StackReader {
   HashMap<FrameKey, KnownFrame> known_frames_;
   HashMap<uint64_t, uint32_t> inlined_chains_;
   HashMap<uint64_t, uint32_t> method_indices_;
-  HashMap<uint32_t, Tier> frame_types_;
+  HashMap<uint64_t, Tier> frame_types_;
   KnownFrame unknown_frame_;
 
   std::vector<KnownFrame> frames_;  // Of the current stack, from the leaf.
