@@ -3,6 +3,7 @@
 
 #include <memory>
 
+#include "analysis/call_graphs.h"
 #include "cli/annotate_formats.h"
 #include "cli/listing/listing_options.h"
 #include "cli/messages.h"

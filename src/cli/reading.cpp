@@ -133,13 +133,6 @@ Selection Reading::select(std::vector<Measure> measures) const {
   return selection;
 }
 
-bool has_call_graphs(const Profile& profile) {
-  const auto has_callers = [&](StackId stack) {
-    return profile.stacks.parent(stack) != StackTree::root(StackEnd::no_call_graph);
-  };
-  return std::ranges::any_of(profile.samples.stack, has_callers);
-}
-
 void warn_of_doubts(const Selection& selection, bool uses_stacks) {
   if (const auto doubts =
           summarise_doubts(assess_trust(selection), selection.profile(), uses_stacks)) {

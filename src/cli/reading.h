@@ -52,9 +52,6 @@ class Reading {
   LoadedProfile loaded_;
 };
 
-// Without them, a total would only repeat the self cost.
-bool has_call_graphs(const Profile& profile);
-
 // Prints one line if the profile has faults large enough to mislead.
 void warn_of_doubts(const Selection& selection, bool uses_stacks);
 

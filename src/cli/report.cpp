@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <memory>
 
+#include "analysis/call_graphs.h"
 #include "analysis/flat_tables.h"
 #include "analysis/name_match.h"
 #include "analysis/tree_tables.h"

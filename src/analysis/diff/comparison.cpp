@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "analysis/call_graphs.h"
 #include "analysis/diff/judge.h"
 #include "support/error.h"
 
@@ -27,10 +28,7 @@ double scale_of(const Run& run, bool is_per_second) {
 
 bool has_totals(const Run& run, const RunRows& rows) {
   const Profile& profile = run.profile();
-  const auto has_callers = [&](StackId stack) {
-    return profile.stacks.parent(stack) != StackTree::root(StackEnd::no_call_graph);
-  };
-  return rows.frames && std::ranges::any_of(profile.samples.stack, has_callers);
+  return rows.frames && has_call_graphs(profile);
 }
 
 void sort_rows(std::vector<Comparison::Row>& rows) {
