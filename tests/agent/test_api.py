@@ -109,7 +109,7 @@ def test_no_event_is_lost_or_doubled_at_a_rotation_or_a_dump(api):
 
 def test_every_event_has_labels(api):
     events = ["cpu", "wall", "alloc", "lock", "nativemem", "socket", "queue", "unfreed", "live"]
-    words = "event=cpu,wall,alloc=16k,live,lock,nativemem=1k,socket,queue=0,file=out.jfr"
+    words = "event=cpu,wall,alloc=16k,live,lock=0,nativemem=1k,socket,queue=0,file=out.jfr"
 
     with api.start("Everything", f"start,{words}") as jvm:
         for counter in ("lock samples", "socket samples", "queue samples", "nativemem samples"):

@@ -10,7 +10,7 @@ from running_jvm import default_jdk, samples_in, sanitizer_environment, wait_for
 
 CONSTANTS = (default_jdk() / "include/classfile_constants.h").read_text()
 RELEASE = int(re.search(r"JVM_CLASSFILE_MAJOR_VERSION (\d+)", CONSTANTS)[1]) - 44
-EVERY_EVENT = "alloc=64k,lock,nativemem=64k,socket" + (",live" if RELEASE >= 11 else "")
+EVERY_EVENT = "alloc=64k,lock=1ms,nativemem=64k,socket" + (",live" if RELEASE >= 11 else "")
 MEGABYTE = 1 << 20
 
 

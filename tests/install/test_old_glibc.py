@@ -60,7 +60,7 @@ def app(work, prefix):
 
 @pytest.mark.parametrize("clock", ["cpu", "ctimer"])
 def test_the_agent_samples_on_the_old_glibc(work, prefix, old_java, app, clock):
-    options = f"start,event={clock},interval=1ms,wall=10ms,alloc,lock,nativemem=4k,file=old.jfr"
+    options = f"start,event={clock},interval=1ms,wall=10ms,alloc,lock=0,nativemem=4k,file=old.jfr"
     work.run(*old_java, f"-agentpath:{prefix}/lib/hotlens/libhotlens.so={options}", *app)
 
     modules = work.json("report", "old.jfr", "-e", "wall", "--by", "module")["rows"]
