@@ -51,8 +51,10 @@ constexpr unsigned throwing_pc_register = is_x86 ? 1 : 3;
 constexpr std::array<unsigned, 2> caller_sp_registers = {13, is_x86 ? 13 : 19};
 
 // `Memory` has `std::optional<uint64_t> read(uint64_t address)`. What it cannot read becomes zero.
+// A walk calls it for each frame, and would stall on a result that comes back through memory.
 template <typename Memory>
-FramePosition caller_by_size(const Memory& memory, uint64_t sp, uint64_t frame_bytes) {
+[[gnu::always_inline]] inline FramePosition caller_by_size(const Memory& memory, uint64_t sp,
+                                                           uint64_t frame_bytes) {
   const uint64_t caller_sp = sp + frame_bytes;
   return {.pc = memory.read(caller_sp - 8).value_or(0) & host_roles.address_mask,
           .sp = caller_sp,

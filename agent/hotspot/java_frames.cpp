@@ -136,14 +136,15 @@ Intrinsic JavaFrames::intrinsic_of(const Nmethod& nmethod) const {
   return name == "doYield" ? Intrinsic::yield : Intrinsic::none;
 }
 
-std::optional<CompiledSite> JavaFrames::find_site(CodeAddress address, const Trace& trace) {
+bool JavaFrames::find_cached(CodeAddress address, const Trace& trace, CompiledSite& site) const {
+  return address.role == AddressRole::return_address &&
+         sites_.find(address.address.value, trace.generation(), site) &&
+         Nmethod(layout_, site.nmethod).is_still(site.compile_id);
+}
+
+std::optional<CompiledSite> JavaFrames::add_site(CodeAddress address, const Trace& trace) {
   const uint64_t pc = address.address.value;
   const bool is_return = address.role == AddressRole::return_address;
-
-  const auto cached = is_return ? sites_.find(pc, trace.generation()) : std::nullopt;
-  if (cached && Nmethod(layout_, cached->nmethod).is_still(cached->compile_id)) {
-    return cached;
-  }
 
   const auto blob = code_.find(pc);
   if (!blob || !blob->is_nmethod()) {
@@ -173,16 +174,31 @@ std::optional<CompiledSite> JavaFrames::find_site(CodeAddress address, const Tra
   return site;
 }
 
+// This and compiled() return one variable on all paths, so that it is never copied.
+std::optional<CompiledSite> JavaFrames::find_site(CodeAddress address, const Trace& trace) {
+  std::optional<CompiledSite> site(std::in_place);
+  if (!find_cached(address, trace, *site)) {
+    site = add_site(address, trace);
+  }
+  return site;
+}
+
+std::optional<CompiledSite> JavaFrames::before_deoptimization(const CompiledSite& handler,
+                                                              uint64_t sp, const StackMemory& stack,
+                                                              const Trace& trace) {
+  const uint64_t pc =
+      stack.read(Nmethod(layout_, handler.nmethod).original_pc_slot(sp)).value_or(0);
+  const auto original = find_site({{pc}, AddressRole::return_address}, trace);
+  return original && original->nmethod == handler.nmethod ? original : std::nullopt;
+}
+
 std::optional<CompiledSite> JavaFrames::compiled(CodeAddress address, uint64_t sp,
                                                  const StackMemory& stack, const Trace& trace) {
-  const auto site = find_site(address, trace);
-  if (!site || !site->is_deopt_handler) {
-    return site;
+  std::optional<CompiledSite> site = find_site(address, trace);
+  if (site && site->is_deopt_handler) {
+    site = before_deoptimization(*site, sp, stack, trace);
   }
-
-  const uint64_t pc = stack.read(Nmethod(layout_, site->nmethod).original_pc_slot(sp)).value_or(0);
-  const auto original = find_site({{pc}, AddressRole::return_address}, trace);
-  return original && original->nmethod == site->nmethod ? original : std::nullopt;
+  return site;
 }
 
 }  // namespace hotlens::agent

@@ -79,7 +79,11 @@ class JavaFrames {
   };
 
   Intrinsic intrinsic_of(const Nmethod& nmethod) const;
+  bool find_cached(CodeAddress address, const Trace& trace, CompiledSite& site) const;
+  std::optional<CompiledSite> add_site(CodeAddress address, const Trace& trace);
   std::optional<CompiledSite> find_site(CodeAddress address, const Trace& trace);
+  std::optional<CompiledSite> before_deoptimization(const CompiledSite& handler, uint64_t sp,
+                                                    const StackMemory& stack, const Trace& trace);
   std::optional<EntryId> with_inlined(const Nmethod& nmethod, const Frame& frame,
                                       const Trace& trace);
 

@@ -49,21 +49,20 @@ class NativeWalker::Code {
       : walker_(walker), trace_(trace), first_frame_(trace.size()) {}
 
   const UnwindRule* enter(CodeAddress address) {
-    site_ = walker_.find_site(address, trace_);
-    if (!site_) {
+    if (!walker_.find_site(address, trace_, site_)) {
       return nullptr;
     }
 
     if (trace_.is_full()) {
-      site_->rule = UnwindRule::stop(StackEnd::depth_limit);
+      site_.rule = UnwindRule::stop(StackEnd::depth_limit);
     }
-    trace_.add(site_->frame);
-    return &site_->rule;
+    trace_.add(site_.frame);
+    return &site_.rule;
   }
 
   const FrameRow* row(CodeAddress address) {
-    const FrameTable& frames = site_->module->frames();
-    const ElfAddress lookup = {address.lookup().value - site_->load_bias};
+    const FrameTable& frames = site_.module->frames();
+    const ElfAddress lookup = {address.lookup().value - site_.load_bias};
     const auto entry = frames.find(lookup);
 
     row_ = entry ? compute_row(frames.section(), *entry, lookup) : std::nullopt;
@@ -76,22 +75,22 @@ class NativeWalker::Code {
   NativeWalker& walker_;
   Trace& trace_;
   size_t first_frame_;
-  std::optional<Site> site_;
+  Site site_ = {};
   std::optional<FrameRow> row_;
 };
 
-std::optional<NativeWalker::Site> NativeWalker::find_site(CodeAddress address, const Trace& trace) {
-  const bool is_return = address.role == AddressRole::return_address;
-  const auto cached = is_return ? returns_.find(address.address.value, trace.generation())
-                                : instructions_.find(address.address.value, trace.generation());
-  if (cached && cached->module->is_still_at(cached->load_bias)) {
-    return cached;
-  }
+bool NativeWalker::find_site(CodeAddress address, const Trace& trace, Site& site) {
+  const bool is_cached = address.role == AddressRole::return_address
+                             ? returns_.find(address.address.value, trace.generation(), site)
+                             : instructions_.find(address.address.value, trace.generation(), site);
+  return (is_cached && site.module->is_still_at(site.load_bias)) || add_site(address, trace, site);
+}
 
+bool NativeWalker::add_site(CodeAddress address, const Trace& trace, Site& site) {
   const Module* module = modules_.find(address.lookup());
   const uint64_t load_bias = module != nullptr ? module->load_bias() : Module::not_loaded;
   if (load_bias == Module::not_loaded || !module->is_still_at(load_bias)) {
-    return std::nullopt;
+    return false;
   }
 
   const ElfAddress in_module = {address.address.value - load_bias};
@@ -101,16 +100,16 @@ std::optional<NativeWalker::Site> NativeWalker::find_site(CodeAddress address, c
                        .address = in_module.value};
   trace.entries().prefetch_bucket(bytes_of(std::span(&frame, 1)));
 
-  const Site site = {.module = module,
-                     .load_bias = load_bias,
-                     .rule = rule_at(*module, in_module, address.role),
-                     .frame = trace.intern_frame(frame)};
-  if (is_return) {
+  site = {.module = module,
+          .load_bias = load_bias,
+          .rule = rule_at(*module, in_module, address.role),
+          .frame = trace.intern_frame(frame)};
+  if (address.role == AddressRole::return_address) {
     returns_.store(address.address.value, trace.generation(), site);
   } else {
     instructions_.store(address.address.value, trace.generation(), site);
   }
-  return site;
+  return true;
 }
 
 // Each step of a walk waits for the one before. libjvm keeps frame pointers, which tell most of the
@@ -140,10 +139,11 @@ StackEnd NativeWalker::walk(Registers& registers, const StackMemory& stack, Trac
   }
 
   // The kernel does not tell the frame pointer of a thread that sleeps, but its prologue does.
-  const auto site = find_site(registers.program_counter, trace);
+  Site site = {};
   const uint64_t pc = registers.program_counter.lookup().value;
-  const auto distance =
-      site ? frame_pointer_distance(*site->module, {pc - site->load_bias}) : std::nullopt;
+  const auto distance = find_site(registers.program_counter, trace, site)
+                            ? frame_pointer_distance(*site.module, {pc - site.load_bias})
+                            : std::nullopt;
   if (!distance || trace.size() == 0) {
     return end;
   }

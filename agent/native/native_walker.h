@@ -33,7 +33,8 @@ class NativeWalker {
   };
 
   void prefetch_callers(const Registers& registers, const StackMemory& stack) const;
-  std::optional<Site> find_site(CodeAddress address, const Trace& trace);
+  bool find_site(CodeAddress address, const Trace& trace, Site& site);
+  bool add_site(CodeAddress address, const Trace& trace, Site& site);
 
   const Modules& modules_;
 

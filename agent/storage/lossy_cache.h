@@ -5,6 +5,7 @@
 #include <atomic>
 #include <bit>
 #include <cstdint>
+#include <cstring>
 #include <optional>
 
 namespace hotlens::agent {
@@ -14,21 +15,29 @@ namespace hotlens::agent {
 template <typename Value, unsigned index_bits>
 class LossyCache {
  public:
-  std::optional<Value> find(uint64_t address, uint64_t stamp) const {
+  // Leaves garbage in `value` if it fails. A value that is copied again right after it has been
+  // written word by word stalls the CPU, so the walkers have it put where they will use it.
+  bool find(uint64_t address, uint64_t stamp, Value& value) const {
     const Slot& slot = slots_[index_of(address)];
     const uint64_t sequence = slot.sequence.load(std::memory_order_acquire);
-    Words words;
-#pragma GCC unroll 8
-    for (size_t index = 0; index < words.size(); ++index) {
-      words[index] = slot.words[index].load(std::memory_order_acquire);
+    const auto word = [&](size_t index) {
+      return slot.words[index].load(std::memory_order_acquire);
+    };
+    if (sequence == 0 || sequence % 2 != 0 || word(0) != address || word(1) != stamp) {
+      return false;
     }
 
-    const bool is_whole = sequence % 2 == 0 && slot.sequence.load() == sequence;
-    const auto item = std::bit_cast<Item>(words);
-    if (sequence == 0 || !is_whole || item.address != address || item.stamp != stamp) {
-      return std::nullopt;
+#pragma GCC unroll 8
+    for (size_t index = 0; index < sizeof(Value) / 8; ++index) {
+      const uint64_t part = word(2 + index);
+      std::memcpy(reinterpret_cast<uint8_t*>(&value) + 8 * index, &part, sizeof part);
     }
-    return item.value;
+    return slot.sequence.load() == sequence;
+  }
+
+  std::optional<Value> find(uint64_t address, uint64_t stamp) const {
+    Value value;
+    return find(address, stamp, value) ? std::optional(value) : std::nullopt;
   }
 
   void prefetch(uint64_t address) const {
@@ -56,6 +65,7 @@ class LossyCache {
     Value value;
   };
 
+  static_assert(sizeof(Value) % 8 == 0);
   using Words = std::array<uint64_t, sizeof(Item) / 8>;
 
   struct alignas(64) Slot {
