@@ -329,6 +329,12 @@ class Walker::Walk {
 };
 
 StackEnd Walker::walk(const Registers& registers, const VmThread& thread, Trace& trace) {
+  const RuntimeAddress sp = {registers[host_roles.stack_pointer]};
+  if (thread.stack.contains(sp) && !code_.contains(registers.program_counter.address.value)) {
+    native_.prefetch_callers(registers.get(host_roles.frame_pointer).value_or(0),
+                             {sp, thread.stack.end});
+  }
+
   return Walk(*this, registers, thread, trace).run();
 }
 

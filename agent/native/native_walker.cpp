@@ -1,6 +1,7 @@
 #include "agent/native/native_walker.h"
 
 #include "agent/lookahead/lookahead.h"
+#include "agent/system/fault_guard.h"
 #include "core/unwind/fallback_rule.h"
 #include "core/unwind/frame_program.h"
 #include "core/unwind/walker.h"
@@ -114,24 +115,20 @@ bool NativeWalker::add_site(CodeAddress address, const Trace& trace, Site& site)
 
 // Each step of a walk waits for the one before. libjvm keeps frame pointers, which tell most of the
 // return addresses ahead of time. A wrong guess does no harm.
-void NativeWalker::prefetch_callers(const Registers& registers, const StackMemory& stack) const {
+void NativeWalker::prefetch_callers(uint64_t frame_pointer, RuntimeRange stack) const {
   constexpr unsigned most_callers = 12;
-  uint64_t frame = registers.get(register_roles(host_architecture)->frame_pointer).value_or(0);
 
   for (unsigned count = 0; count < most_callers; ++count) {
-    const auto return_address = stack.read(frame + 8);
-    if (!return_address) {
+    if (!stack.contains({frame_pointer}) || !stack.contains({frame_pointer + 15})) {
       return;
     }
-    returns_.prefetch(*return_address);
-    frame = stack.read(frame).value_or(0);
+    returns_.prefetch(peek(frame_pointer + 8));
+    frame_pointer = peek(frame_pointer);
   }
 }
 
 StackEnd NativeWalker::walk(Registers& registers, const StackMemory& stack, Trace& trace) {
   const RegisterRoles& roles = *register_roles(host_architecture);
-  prefetch_callers(registers, stack);
-
   Code code(*this, trace);
   const StackEnd end = advance_walk(roles, registers, stack, code);
   if (end != StackEnd::bad_unwind_table || registers.knows(roles.frame_pointer)) {

@@ -17,6 +17,9 @@ class NativeWalker {
   // Starts to load what is known about the sampled instruction, which no CPU cache will hold.
   void prefetch(RuntimeAddress instruction) const { instructions_.prefetch(instruction.value); }
 
+  // The same for its callers, as far as frame pointers tell them. All of `stack` must be mapped.
+  void prefetch_callers(uint64_t frame_pointer, RuntimeRange stack) const;
+
   // Adds frames until the walk ends or leaves the modules, and leaves `registers` at that frame.
   // Safe in a signal handler, inside a fault guard.
   StackEnd walk(Registers& registers, const StackMemory& stack, Trace& trace);
@@ -32,7 +35,6 @@ class NativeWalker {
     EntryId frame;
   };
 
-  void prefetch_callers(const Registers& registers, const StackMemory& stack) const;
   bool find_site(CodeAddress address, const Trace& trace, Site& site);
   bool add_site(CodeAddress address, const Trace& trace, Site& site);
 
